@@ -1,0 +1,87 @@
+"""Problems that stop a command, each with its place, cause and cure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    cure: str = ""
+    file: str = ""
+    line: int | None = None
+    # The setting at fault. Pure code knows no files, so the layer that read cluster.yaml turns this into a line.
+    setting: KeyPath | None = None
+
+    @property
+    def headline(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.cause}" if place else self.cause
+
+    def __str__(self) -> str:
+        return f"{self.headline}\n  {self.cure}" if self.cure else self.headline
+
+
+class TopogitopsError(Exception):
+    """Something the user can mend. The message names each cause and its cure."""
+
+    exit_code = 2
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class InputError(TopogitopsError):
+    """Bad usage, or input that cannot be read."""
+
+
+class CheckError(TopogitopsError):
+    """A check found something: stale, invalid or half-written files."""
+
+    exit_code = 1
+
+
+class ExternalError(TopogitopsError):
+    """A live source, or git, failed."""
+
+    exit_code = 4
+
+
+class Problems:
+    """Gathers problems so that they all come at once. `with problems:` catches those of one step and goes on."""
+
+    def __init__(self) -> None:
+        self.found: list[Problem] = []
+        self._kind: type[TopogitopsError] = InputError
+
+    def add(self, problem: Problem) -> None:
+        self.found.append(problem)
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if not isinstance(error, TopogitopsError):
+            return False
+        self.found += error.problems
+        if error.exit_code > self._kind.exit_code:
+            self._kind = type(error)
+        return True
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise self._kind(*self.found)
+
+
+def suggest(word: str, choices: Iterable[str], otherwise: str) -> str:
+    """A cure for a name that does not exist: the nearest one that does."""
+    by_folded = {choice.lower(): choice for choice in sorted(choices)}
+    near = get_close_matches(word.lower(), by_folded, n=1)
+    return f"Did you mean '{by_folded[near[0]]}'?" if near else otherwise

@@ -1,0 +1,80 @@
+"""Slurm host lists such as `gpu[001-004,007]`.
+
+General folding libraries emit several bracket groups or a suffix, which some Slurm versions refuse or reorder.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
+
+from topogitops.model.names import in_order, trailing_digits
+
+MAX_NAMES = 1_000_000
+_MAX_RANGE = 65_536  # Slurm's limit
+_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^\[\],\s])+")
+_RANGE = re.compile(r"([0-9]{1,19})(?:-([0-9]{1,19}))?")
+
+
+def split(hostlist: str) -> list[list[list[str]]]:
+    """Each comma-separated item as a list of parts, and each part as the texts it can stand for."""
+    if re.search(r"[\[\]]", _ITEM.sub("", hostlist)):
+        raise ValueError(f"'{hostlist}' has an unmatched bracket")
+    items = [
+        [_numbers(part) if index % 2 else [part] for index, part in enumerate(re.split(r"\[(.*?)\]", item, flags=re.S))]
+        for item in _ITEM.findall(hostlist)
+    ]
+    if not items:
+        raise ValueError("the host list is empty")
+    return items
+
+
+def _numbers(ranges: str) -> list[str]:
+    numbers: list[str] = []
+    for text in ranges.split(","):
+        match = _RANGE.fullmatch(text.strip())
+        if not match or int(match[2] or match[1]) < int(match[1]):
+            raise ValueError(f"'[{ranges}]' is not a list of rising number ranges such as [01-04,07]")
+        low, high = int(match[1]), int(match[2] or match[1])
+        if len(numbers) + high - low >= MAX_NAMES:
+            raise ValueError(f"'[{ranges}]' stands for more than {MAX_NAMES:,} names")
+        numbers += (str(number).zfill(len(match[1])) for number in range(low, high + 1))
+    return numbers
+
+
+def expand(hostlist: str) -> list[str]:
+    items = split(hostlist)
+    if sum(prod(map(len, parts)) for parts in items) > MAX_NAMES:
+        raise ValueError(f"'{hostlist}' stands for more than {MAX_NAMES:,} names")
+    return ["".join(choice) for parts in items for choice in product(*parts)]
+
+
+def compress(names: Iterable[str]) -> str:
+    """One bracket group per item, at its end: the only form that every Slurm version reads alike."""
+    items: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+    for name in in_order(set(names)):
+        digits = trailing_digits(name)
+        items[name.removesuffix(digits), bool(digits)].append(digits)
+    return ",".join(
+        prefix + (numbers[0] if len(numbers) == 1 else f"[{','.join(_ranges(numbers))}]")
+        for (prefix, _), numbers in items.items()
+    )
+
+
+def _ranges(numbers: list[str]) -> Iterator[str]:
+    runs: list[list[str]] = []
+    for number in sorted(numbers, key=lambda digits: (len(digits), digits)):
+        run = runs[-1] if runs else []
+        # A range takes its width from its low bound.
+        if 0 < len(run) < _MAX_RANGE and number == str(int(run[-1]) + 1).zfill(len(run[0])):
+            run.append(number)
+        else:
+            runs.append([number])
+    return (run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+
+
+def brief(names: Iterable[str], width: int = 200) -> str:
+    """For messages: a host list that is cut off when long."""
+    text = compress(names)
+    return text if len(text) <= width else text[:width].rpartition(",")[0] + ",..."

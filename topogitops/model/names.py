@@ -1,0 +1,73 @@
+"""Which names Slurm and Kubernetes accept, and the order we list names in."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+
+# The Slurm leaf for hosts that have no known place.
+NO_TOPOLOGY = "no-topology"
+MAX_GROUP_NAME = 63
+# Slurm silently changes a trailing number that does not fit 64 bits.
+MAX_TRAILING_DIGITS = 19
+
+HOST_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,252}")
+FOLDER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}")
+_GROUP_NAME = re.compile(r"[A-Za-z]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?")
+_DIGITS = re.compile(r"[0-9]+")
+# Some Slurm versions read these as booleans, null or numbers in topology.yaml, even when quoted.
+_YAML_WORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan", "inf", "infinity"})
+
+
+def short_name(host: str) -> str:
+    is_address = host.replace(".", "").isdigit()
+    return host if is_address else host.partition(".")[0]
+
+
+def trailing_digits(name: str) -> str:
+    return name[len(name.rstrip("0123456789")) :]
+
+
+def is_group_name(name: str) -> bool:
+    return (
+        _GROUP_NAME.fullmatch(name) is not None
+        and len(trailing_digits(name)) <= MAX_TRAILING_DIGITS
+        and name.lower() not in _YAML_WORDS
+        and folded(name) != NO_TOPOLOGY
+    )
+
+
+def folded(name: str) -> str:
+    """Group names must differ in this form, since Kubernetes object names have no capitals or underscores."""
+    return name.lower().replace("_", "-").replace(".", "-")
+
+
+def _check_group_name(name: str) -> str:
+    if not is_group_name(name):
+        raise ValueError(
+            f"'{name}' cannot name a group in both Slurm and Kubernetes. Use up to {MAX_GROUP_NAME} letters, digits, "
+            f"'.', '_' or '-', from a letter to a letter or digit, other than '{NO_TOPOLOGY}' and words like 'yes'"
+        )
+    return name
+
+
+GroupName = Annotated[str, AfterValidator(_check_group_name)]
+HostName = Annotated[str, StringConstraints(pattern=f"^{HOST_NAME.pattern}$")]
+SourceName = Annotated[str, StringConstraints(pattern=f"^{FOLDER_NAME.pattern}$")]
+
+
+@lru_cache(maxsize=1 << 17)
+def natural_key(name: str) -> tuple[str, str]:
+    """Sorts gpu2 before gpu10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(20), name), name
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=natural_key)
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
