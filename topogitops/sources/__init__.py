@@ -1,0 +1,1 @@
+"""Sources turn text or a live answer into a snapshot."""

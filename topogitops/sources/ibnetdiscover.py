@@ -1,0 +1,159 @@
+"""Reads the standard output of `ibnetdiscover` (with or without -g and -f), which ibdiagnet writes too.
+
+The format has no end mark, but it lists each cable from both ends. That is how we tell that a capture is whole.
+"""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple, NoReturn
+
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.names import counted
+from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
+from topogitops.sources.text import line_at
+
+_REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
+# Patterns start with a newline rather than ^, which lets the regex engine skip ahead. Terminals can eat the tabs.
+_HEADER = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*(\d{{1,4}})[ \t]*"({_REFERENCE})"(?:[ \t]*#[ \t]*"(.*)")?')
+_PORT = re.compile(rf'\n\[(\d{{1,4}})\][^"\n]*+"({_REFERENCE})"\[(\d{{1,4}})\][^"\n]*+"(.*)"[ \t]+lid +\d+[ \t]+(\S+)')
+_PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
+_WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
+_AGAIN = "Capture again, and copy the file whole."
+
+_End = tuple[str, str, str, str, str]  # port, peer's reference, peer's port, peer's description, rate
+
+
+class _Device(NamedTuple):
+    guid: str
+    description: str
+    ports: str
+    ends: dict[str, _End]
+    offset: int
+
+
+def recognises(text: str) -> bool:
+    header = re.search(rf'(?:Switch|Ca|Rt)[ \t]*\d+[ \t]*"{_REFERENCE}"', text)
+    return header is not None or "# Topology file: generated" in text
+
+
+def parse(text: str, origin: str) -> Snapshot:
+    return _Parser(text, origin).snapshot()
+
+
+class _Parser:
+    def __init__(self, text: str, origin: str) -> None:
+        self.text = "\n" + text
+        if "\n " in self.text or "\n\t" in self.text:
+            self.text = re.sub(r"\n[ \t]+", "\n", self.text)
+        self.origin = origin
+        self.devices: dict[str, _Device] = {}
+
+    def snapshot(self) -> Snapshot:
+        self._read_records()
+        self._pair_ends()
+        switches = [self._switch(device) for reference, device in self.devices.items() if reference[0] == "S"]
+        if not switches:
+            cure = (
+                "The scan did not get past the local adapter. Check its link with ibstat, or pick one with -C and -P."
+            )
+            self._fail(None, "the capture holds no switch", cure if self.devices else _AGAIN)
+        return Snapshot({switch.id: switch for switch in switches})
+
+    def _fail(self, offset: int | None, cause: str, cure: str = _AGAIN) -> NoReturn:
+        line = None if offset is None else line_at(self.text, offset)
+        raise InputError(Problem(cause, cure, self.origin, line))
+
+    def _read_records(self) -> None:
+        text, port_lines = self.text, 0
+        for header, following in pairwise([*_HEADER.finditer(text), None]):
+            assert header is not None
+            ports, reference, description = header.groups()
+            ends: list[_End] = _PORT.findall(text, header.end(), following.start() if following else len(text))
+            port_lines += len(ends)
+            if description is None:
+                self._fail(header.start(), f"the record of {reference} is cut short: it has no description")
+            by_port = {end[0]: end for end in ends}
+            device = _Device(reference[2:].lower().zfill(16), description.strip(), ports, by_port, header.start())
+            if len(by_port) < len(ends):
+                self._check_port_lines()
+                self._fail(device.offset, f"{self._name(device)} lists a port twice, so a record's first line is lost")
+            first = self.devices.setdefault(reference, device)
+            if first is not device and (first.description, first.ends) != (device.description, device.ends):
+                self._fail(
+                    device.offset,
+                    f"{self._name(device)} has a different record at line {line_at(text, first.offset)}",
+                    "The file holds two scans of one subnet, or two devices share a GUID. Give one scan.",
+                )
+        if port_lines != text.count("\n["):
+            self._check_port_lines()
+        last_line = _PORT.fullmatch(text, text.rfind("\n"))
+        if last_line and not _WHOLE_RATE.fullmatch(last_line[5]):
+            self._fail(last_line.start(), "the capture is cut short in its last line")
+
+    def _check_port_lines(self) -> None:
+        """Shell prompts start with a bracket too, so a line that we skipped is not always damage."""
+        first = _HEADER.search(self.text)
+        for start in _PORT_START.finditer(self.text):
+            if first is None or start.start() < first.start():
+                self._fail(start.start(), "a port line stands before any record: the start of the capture is cut off")
+            if not _PORT.match(self.text, start.start()):
+                line = self.text[start.start() + 1 : start.start() + 200].partition("\n")[0]
+                self._fail(start.start(), f"this port line is cut short or damaged: {line!r}")
+
+    def _pair_ends(self) -> None:
+        """Checks that the two ends of each cable agree, and adds an end that was left out."""
+        devices = self.devices
+        last = next(reversed(devices.values()), None)
+        for reference, device in devices.items():
+            for port, peer_reference, peer_port, _, rate in tuple(device.ends.values()):
+                peer = devices.get(peer_reference)
+                if peer is None:
+                    self._fail_on_absent_record(device, port, peer_reference)
+                far = peer.ends.get(peer_port)
+                if far is None:
+                    if peer is last:
+                        cause = f"the capture is cut short: its last record, {self._name(peer)}, lacks port {peer_port}"
+                        self._fail(peer.offset, cause)
+                    peer.ends[peer_port] = (peer_port, reference, port, device.description, rate)
+                elif far[1] != reference or far[2] != port:
+                    self._fail(
+                        self._port_offset(device, port),
+                        f"port {port} of {self._name(device)} leads to port {peer_port} of {self._name(peer)}, "
+                        f"which says that it leads to port {far[2]} of {far[1]}",
+                        "The fabric changed during the scan, or two devices share a GUID. Capture again.",
+                    )
+
+    def _fail_on_absent_record(self, device: _Device, port: str, peer: str) -> NoReturn:
+        absent = {end[1] for each in self.devices.values() for end in each.ends.values()} - self.devices.keys()
+        self._fail(
+            self._port_offset(device, port),
+            f"the capture is cut short or incomplete: port {port} of {self._name(device)} leads to {peer}, "
+            f"which has no record ({counted(len(absent), 'record')} missing in all)",
+        )
+
+    def _port_offset(self, device: _Device, port: str) -> int:
+        return max(device.offset, self.text.find(f"\n[{port}]", device.offset))
+
+    @staticmethod
+    def _name(device: _Device) -> str:
+        return f"'{device.description}' (0x{device.guid})"
+
+    def _switch(self, device: _Device) -> Switch:
+        edges: dict[str, list[EdgeCable]] = {"H": [], "R": []}
+        links: list[Link] = []
+        guid, devices = device.guid, self.devices
+        for port, reference, peer_port, description, rate in device.ends.values():
+            peer = devices[reference]
+            if reference[0] != "S":
+                # ibnetdiscover applies its own --node-name-map to this line, but not to the adapter's record.
+                edges[reference[0]].append((int(port), peer.guid, int(peer_port), rate, description.strip()))
+            elif guid < peer.guid or (peer is device and int(port) <= int(peer_port)):
+                links.append((int(port), peer.guid, int(peer_port), rate))
+        return Switch.model_construct(
+            id=guid,
+            description=device.description,
+            ports=int(device.ports),
+            adapters=sorted(edges["H"]),
+            links=sorted(links),
+            routers=sorted(edges["R"]),
+        )
