@@ -1,0 +1,43 @@
+"""Recognises hardware by its GUIDs: renamed hosts, adapters that lost their name, and replaced parts."""
+
+from collections import Counter
+from collections.abc import Collection, Container, Mapping
+
+from topogitops.resolve.evidence import Cable, Evidence
+
+
+def find_renames(evidence: Evidence, known: Mapping[str, list[str]]) -> dict[str, str]:
+    """Old name -> new name, for each vanished host that has most of its adapters under one new name."""
+    vanished = {guid: host for host, guids in known.items() if host not in evidence.cables for guid in guids}
+    renames: dict[str, str] = {}
+    for host in sorted(evidence.cables.keys() - known.keys()) if vanished else ():
+        owners = Counter(vanished[guid] for guid, _ in sorted(evidence.cables[host]) if guid in vanished)
+        for old, count in owners.most_common(1):
+            if count * 2 > len(known[old]):
+                renames[old] = host
+    return renames
+
+
+def attribute_unnamed(evidence: Evidence, known: Mapping[str, list[str]]) -> tuple[dict[str, list[Cable]], list[Cable]]:
+    """Each host's cables, counting known adapters that lost their description, and the cables of no known host."""
+    if not evidence.unnamed:
+        return evidence.cables, []
+    owners = {guid: host for host, guids in known.items() for guid in guids}
+    cables, strangers = dict(evidence.cables), []
+    for cable in evidence.unnamed:
+        if host := owners.get(cable[0]):
+            cables[host] = [*cables.get(host, ()), cable]
+        else:
+            strangers.append(cable)
+    return cables, strangers
+
+
+def remember(known: list[str], seen: Collection[str], visible: Container[str]) -> list[str]:
+    """What is seen now, and what is known but out of sight. Each new part replaces one of those, first ones first."""
+    now = sorted(seen)
+    if now == known:
+        return known
+    lost = list((Counter(known) - Counter(now)).elements())
+    out_of_sight = [guid for guid in lost if guid in seen or guid not in visible]
+    new = len(now) - (len(known) - len(lost))
+    return sorted(now + out_of_sight[new:])

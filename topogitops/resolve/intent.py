@@ -1,0 +1,181 @@
+"""Lays cluster.yaml's pins and declarations over what discovery decided."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from topogitops.model import hostlist
+from topogitops.model.config import ClusterConfig
+from topogitops.model.errors import KeyPath, Problem, Problems, suggest
+from topogitops.model.finding import Finding
+from topogitops.model.lock import MAX_TIERS, Group, Host
+from topogitops.model.names import folded
+from topogitops.resolve.layout import Layout
+
+_PlacedBy = Literal["source", "pin", "declaration"]
+
+
+def names_given(config: ClusterConfig) -> set[str]:
+    return {pin.name for pin in config.pins if pin.name} | {switch.name for switch in config.declared.switches}
+
+
+def groups_mentioned(config: ClusterConfig) -> set[str]:
+    """These outlive their last host, so that no discovery can make cluster.yaml invalid."""
+    names: set[str | None] = {pin.group for pin in config.pins}
+    names.update(hosts.group for hosts in config.declared.hosts)
+    for switch in config.declared.switches:
+        names.update((switch.parent, *switch.children))
+    return set(filter(None, names))
+
+
+class Overlay:
+    """Works on the names that discovery gave, and applies pinned names last."""
+
+    def __init__(self, layout: Layout, config: ClusterConfig, retired: Collection[str]) -> None:
+        self.layout, self.config = layout, config
+        self.findings: list[Finding] = []
+        self._problems = Problems()
+        self._tiers = {name: group.tier for name, group in layout.groups.items()}
+        self._parents = {name: group.parent for name, group in layout.groups.items()}
+        self._new_names: dict[str, str] = {}
+        self._overruled: dict[str, tuple[str | None, _PlacedBy]] = {}
+        self._add_switches()
+        self._pin_names()
+        self._connect_switches()
+        self._declare_hosts()
+        self._pin_hosts(retired)
+        self._problems.raise_any()
+
+    def groups(self) -> list[Group]:
+        discovered = self.layout.groups
+        return [
+            Group(
+                name=self._new_names.get(name, name),
+                tier=tier,
+                parent=self._final(self._parents[name]),
+                uplinks=discovered[name].uplinks if name in discovered else 0,
+                declared=name not in discovered,
+                renamed_from=name if name in self._new_names else None,
+            )
+            for name, tier in self._tiers.items()
+        ]
+
+    def host_names(self) -> set[str]:
+        return self.layout.hosts.keys() | self._overruled.keys()
+
+    def host(self, name: str, shard: int) -> Host:
+        seen_in, source, missing = self.layout.hosts.get(name, (None, None, False))
+        group, placed_by = self._overruled.get(name, (seen_in, "source"))
+        return Host(
+            name=name,
+            group=self._final(group),
+            source=source,
+            missing=missing,
+            placed_by=placed_by,
+            source_group=self._final(seen_in) if seen_in != group else None,
+            shard=shard,
+        )
+
+    def _final(self, name: str | None) -> str | None:
+        return None if name is None else self._new_names.get(name, name)
+
+    def _fail(self, setting: KeyPath, cause: str, cure: str) -> None:
+        self._problems.add(Problem(cause, cure, setting=setting))
+
+    def _find(self, name: str, setting: KeyPath) -> str | None:
+        found = name if name in self._tiers else {new: old for old, new in self._new_names.items()}.get(name)
+        if found is None:
+            cure = suggest(name, [*self._tiers, *self._new_names.values()], "`topogitops show` lists the groups.")
+            self._fail(setting, f"there is no group '{name}'", cure)
+        return found
+
+    def _find_leaf(self, name: str, setting: KeyPath) -> str | None:
+        found = self._find(name, setting)
+        if found and self._tiers[found]:
+            cure = "Name a tier-0 group, or declare a switch under this one and name that."
+            self._fail(setting, f"'{name}' has switches below it, so it cannot hold hosts", cure)
+        return found
+
+    def _add_switches(self) -> None:
+        taken = set(map(folded, self._tiers))
+        for index, switch in enumerate(self.config.declared.switches):
+            if folded(switch.name) in taken:
+                cause = f"another group is already named '{switch.name}'"
+                self._fail(("declared", "switches", index, "name"), cause, "Give the switch another name.")
+            taken.add(folded(switch.name))
+            self._tiers[switch.name], self._parents[switch.name] = 0, None
+        self._problems.raise_any()
+
+    def _pin_names(self) -> None:
+        pinned_at = {}
+        for index, pin in enumerate(self.config.pins):
+            if pin.name and (group := self._find(pin.group, ("pins", index, "group"))):
+                if group in pinned_at or group not in self.layout.groups:
+                    cause = f"cluster.yaml already names '{pin.group}'"
+                    self._fail(("pins", index, "group"), cause, "Change that name instead.")
+                    continue
+                self._new_names[group], pinned_at[group] = pin.name, index
+        final = [folded(self._new_names.get(name, name)) for name in self._tiers]
+        for group, name in self._new_names.items():
+            if final.count(folded(name)) > 1:
+                self._fail(("pins", pinned_at[group], "name"), f"another group is named '{name}'", "Pick another name.")
+
+    def _connect_switches(self) -> None:
+        edges: dict[str, tuple[str, KeyPath]] = {}
+
+        def connect(child: str, parent: str, setting: KeyPath) -> None:
+            if edges.setdefault(child, (parent, setting))[0] != parent:
+                self._fail(setting, f"'{child}' is put under both '{edges[child][0]}' and '{parent}'", "Keep one.")
+
+        for index, switch in enumerate(self.config.declared.switches):
+            setting: KeyPath = ("declared", "switches", index)
+            if switch.parent and (parent := self._find(switch.parent, (*setting, "parent"))):
+                connect(switch.name, parent, (*setting, "parent"))
+            for position, name in enumerate(switch.children):
+                if child := self._find(name, (*setting, "children", position)):
+                    # By its root, since growth can put a new tier above the group that was named.
+                    top = self.layout.root(child) if child in self.layout.groups else child
+                    connect(top, switch.name, (*setting, "children", position))
+
+        for _ in range(MAX_TIERS):
+            for child, (parent, _) in edges.items():
+                if parent not in self.layout.groups:
+                    self._tiers[parent] = min(max(self._tiers[parent], self._tiers[child] + 1), MAX_TIERS - 1)
+        for child, (parent, setting) in edges.items():
+            self._parents[child] = parent
+            if self._tiers[parent] <= self._tiers[child]:
+                cure = f"A parent must be in a higher tier, with no loop and at most {MAX_TIERS} tiers in all."
+                self._fail(setting, f"'{parent}' cannot be above '{child}'", cure)
+
+    def _declare_hosts(self) -> None:
+        declared: set[str] = set()
+        for index, entry in enumerate(self.config.declared.hosts):
+            setting: KeyPath = ("declared", "hosts", index)
+            group = entry.group and self._find_leaf(entry.group, (*setting, "group"))
+            names = set(hostlist.expand(entry.names))
+            if twice := names & declared:
+                self._fail((*setting, "names"), f"{hostlist.brief(twice)}: declared twice", "Keep one entry.")
+            declared |= names
+            # With no group, a declaration only says that the host exists. Discovery may know more.
+            for name in names if group else names - self.layout.hosts.keys():
+                self._overruled[name] = group, "declaration"
+
+    def _pin_hosts(self, retired: Collection[str]) -> None:
+        pinned: set[str] = set()
+        known = self.host_names()
+        for index, pin in enumerate(self.config.pins):
+            if pin.hosts is None:
+                continue
+            setting: KeyPath = ("pins", index, "hosts")
+            group = self._find_leaf(pin.group, ("pins", index, "group"))
+            names = set(hostlist.expand(pin.hosts))
+            if twice := names & pinned:
+                self._fail(setting, f"{hostlist.brief(twice)}: pinned twice", "Keep one pin.")
+            pinned |= names
+            if gone := (names - known).intersection(retired):
+                message = f"{hostlist.brief(gone)}: retired or renamed, but still pinned. Update the pin."
+                self.findings.append(Finding("stale-pin", message, tuple(sorted(gone))))
+            if unknown := names - known - gone:
+                cure = "Mend or remove the pin. A host that no source sees belongs under `declared`."
+                self._fail(setting, f"{hostlist.brief(unknown)}: pinned, but not in this cluster", cure)
+            for name in names & known:
+                self._overruled[name] = group, "pin"

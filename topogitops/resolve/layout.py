@@ -1,0 +1,64 @@
+"""What discovery has decided, before pins and declarations are laid over it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from topogitops.model.guids import KnownGuids
+from topogitops.model.lock import Group, Lock
+
+
+class Place(NamedTuple):
+    group: str
+    source: str
+    missing: bool
+
+
+@dataclass
+class Layout:
+    hosts: dict[str, Place] = field(default_factory=dict)
+    groups: dict[str, Group] = field(default_factory=dict)
+    adapters: dict[str, list[str]] = field(default_factory=dict)
+    switches: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @classmethod
+    def under(cls, lock: Lock, guids: KnownGuids) -> "Layout":
+        """The lock with cluster.yaml's part taken off again, so that removing a pin undoes it."""
+        first_names = {group.name: group.renamed_from or group.name for group in lock.groups if not group.declared}
+        groups = {
+            name: Group(name=name, tier=group.tier, parent=first_names.get(group.parent or ""), uplinks=group.uplinks)
+            for group in lock.groups
+            if (name := first_names.get(group.name))
+        }
+        hosts = {
+            host.name: Place(first_names[host.source_group or host.group], host.source, host.missing)
+            for host in lock.hosts
+            if host.source and host.group
+        }
+        # After a merge, the GUID files may know more or less than the lock does.
+        adapters = {host: guids.adapters.get(host, []) for host in hosts}
+        return cls(hosts, groups, adapters, {name: guids.switches.get(name, {}) for name in groups})
+
+    def roles(self) -> dict[str, Group]:
+        return {switch: self.groups[name] for name, switches in self.switches.items() for switch in switches}
+
+    def root(self, name: str) -> str:
+        while parent := self.groups[name].parent:
+            name = parent
+        return name
+
+    def set_parent(self, name: str, parent: str | None, uplinks: int) -> None:
+        self.groups[name] = Group(name=name, tier=self.groups[name].tier, parent=parent, uplinks=uplinks)
+
+    def drop_host(self, host: str) -> None:
+        del self.hosts[host], self.adapters[host]
+
+    def keep_groups(self, wanted: set[str]) -> None:
+        """Drops each group that is neither wanted nor above a host or a wanted group."""
+        kept = set()
+        for start in wanted.union(place.group for place in self.hosts.values()):
+            name: str | None = start
+            while name in self.groups and name not in kept:
+                kept.add(name)
+                name = self.groups[name].parent
+        self.groups = {name: group for name, group in self.groups.items() if name in kept}
+        self.switches = {name: switches for name, switches in self.switches.items() if name in kept}

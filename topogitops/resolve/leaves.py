@@ -1,0 +1,60 @@
+"""Tells leaves from spines that merely carry a host, such as a fabric manager."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from topogitops.model.lock import Group
+from topogitops.resolve.evidence import Links
+from topogitops.resolve.fabrics import Fabric
+
+_HOSTS_SUFFIX = "/hosts"
+
+
+def stand_in(spine: str) -> str:
+    """The ID of the imaginary leaf that holds a spine's hosts, as no Slurm switch may have both hosts and children."""
+    return spine + _HOSTS_SUFFIX
+
+
+def behind(switch: str) -> str:
+    """The physical switch that an ID stands for."""
+    return switch.removesuffix(_HOSTS_SUFFIX)
+
+
+def move_hosts_off_spines(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> tuple[Fabric, Links]:
+    """The same fabric, with a stand-in leaf under each spine that carries hosts."""
+    load = Counter(switch for cables in fabric.cables.values() for _, switch in cables)
+    spines = _spines(load, links, roles)
+    if not spines:
+        return fabric, links
+    links = dict(links)
+    for spine in spines:
+        links[spine] = links[spine] | {stand_in(spine): load[spine]}
+        links[stand_in(spine)] = {spine: load[spine]}
+    cables = {
+        host: [(adapter, stand_in(switch) if switch in spines else switch) for adapter, switch in seen]
+        for host, seen in fabric.cables.items()
+    }
+    return Fabric(fabric.source, fabric.switches | set(map(stand_in, spines)), cables, fabric.cables_per_host), links
+
+
+def _spines(load: Counter[str], links: Links, roles: Mapping[str, Group]) -> set[str]:
+    # A switch keeps the role that the lock knows, or hosts going down would turn leaves into spines and back.
+    known_leaves = {switch for switch, group in roles.items() if group.tier == 0}
+    leaves, spines = set(known_leaves), set()
+    for switch in sorted(load.keys() - known_leaves, key=lambda switch: (-load[switch], switch)):
+        below = leaves.intersection(links[switch])
+        if below and ((switch in roles and below & known_leaves) or _looks_like_spine(switch, below, load, links)):
+            spines.add(switch)
+        else:
+            leaves.add(switch)
+    return spines
+
+
+def _looks_like_spine(switch: str, leaves: set[str], load: Counter[str], links: Links) -> bool:
+    """It joins leaves that have far more hosts than it has, or leaves that a hostless spine joins too."""
+    if sum(load[leaf] >= 2 * load[switch] for leaf in leaves) >= 2:
+        return True
+    joined = Counter(peer for leaf in leaves for peer in links[leaf] if peer not in load)
+    return len(leaves) >= 2 and any(
+        count == len(leaves) and peer not in links[switch] for peer, count in joined.items()
+    )

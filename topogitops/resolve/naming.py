@@ -1,0 +1,76 @@
+"""Names for new groups: readable, legal for Slurm and Kubernetes, and never positional."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, takewhile
+
+from topogitops.model.names import MAX_GROUP_NAME, folded, in_order, is_group_name
+from topogitops.resolve.leaves import behind
+
+
+def name_groups(groups: Sequence[Sequence[str]], switch_names: Mapping[str, str], taken: set[str]) -> list[str]:
+    """A name for each list of switches. `taken` holds folded names, and gains these."""
+    choices = [filter(is_group_name, _candidates(switches, switch_names)) for switches in groups]
+    names = [next(each) for each in choices]
+    while True:
+        # A name that two new groups want describes neither, so both take their next choice.
+        wanted = Counter(map(folded, names))
+        clashing = [index for index, name in enumerate(names) if wanted[folded(name)] > 1 or folded(name) in taken]
+        if not clashing:
+            taken.update(wanted)
+            return names
+        for index in clashing:
+            names[index] = next(choices[index])
+
+
+def _candidates(switches: Sequence[str], switch_names: Mapping[str, str]) -> Iterator[str]:
+    guid = behind(min(switches))
+    suffix = "-hosts" if all(behind(switch) != switch for switch in switches) else ""
+    names = in_order({name for switch in switches if (name := _clean(switch_names[behind(switch)]))})
+    if names:
+        yield _legal(_shared_words(names), suffix)
+        yield _legal(names[0], suffix)
+        yield _legal(names[0], f"-{_clean(guid)[-16:]}{suffix}")
+    yield _legal(f"sw-{_clean(guid)}", suffix)
+    for number in count(2):
+        yield _legal(f"sw-{_clean(guid)}", f"{suffix}-{number}")
+
+
+def name_root(first_child: str, taken: set[str]) -> str:
+    """A name for a common root that has no switch of its own."""
+    numbered = (_legal(f"root-{first_child}", f"-{number}") for number in range(2, len(taken) + 3))
+    name = next(
+        name
+        for name in ("root", _legal(f"root-{first_child}"), *numbered)
+        if is_group_name(name) and folded(name) not in taken
+    )
+    taken.add(folded(name))
+    return name
+
+
+def _clean(text: str) -> str:
+    # No dots: some schedulers join the names of a path with them.
+    return re.sub(r"[^A-Za-z0-9_]+", "-", text).strip("-_")
+
+
+def _legal(stem: str, suffix: str = "") -> str:
+    if stem and not is_group_name(stem[:MAX_GROUP_NAME].rstrip("-_")):
+        stem = f"sw-{stem}"
+    return stem[: MAX_GROUP_NAME - len(suffix)].rstrip("-_") + suffix
+
+
+def _shared_words(names: list[str]) -> str:
+    """LG01-01 and LG01-02 give LG01; a9-leaf-1-r4 and a9-leaf-2-r4 give a9-leaf-r4; core1 and core2 give core."""
+    words = [re.findall(r"[-_]*[^-_]+", name) for name in names]
+    columns = [set(column) for column in zip(*words, strict=False)]
+    if len(set(map(len, words))) > 1:
+        columns = columns[: len(list(takewhile(lambda column: len(column) == 1, columns))) + 1]
+    shared = ""
+    for column in columns:
+        stems = column if len(column) == 1 else {word.rstrip("0123456789") for word in column}
+        # One letter, as in r1 and r2, is a counter's prefix rather than a word.
+        if len(stems) == 1 and (len(column) == 1 or len(min(stems).strip("-_")) > 1):
+            shared += min(stems)
+    shared = shared.strip("-_")
+    return shared if re.search(r"[A-Za-z]", shared) else ""

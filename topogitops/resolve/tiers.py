@@ -1,0 +1,157 @@
+"""The tree that one fabric's cables suggest today. It has no names, and may be bent by faults."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from topogitops.model.lock import MAX_TIERS, Group
+from topogitops.resolve.evidence import Links
+from topogitops.resolve.fabrics import Fabric
+from topogitops.resolve.leaves import move_hosts_off_spines
+from topogitops.resolve.overlap import components, merge_by_majority
+
+Member = TypeVar("Member", bound=Hashable)
+# Declared switches need a few tiers above the discovered ones.
+_MAX_SEEN_TIERS = MAX_TIERS // 2
+# Groups joined sideways that together have less than this share of the largest are management, not peers.
+_MINOR_SHARE = 0.25
+
+
+@dataclass(eq=False)
+class SeenGroup:
+    switches: list[str]  # none for the common root of groups that are joined only sideways
+    weight: int = 0  # host cables below it
+
+
+@dataclass
+class Tier(Generic[Member]):
+    """Where the members of the tier below (hosts, or groups) have their cables, and which group each belongs in."""
+
+    cables: dict[Member, Counter[SeenGroup]] = field(default_factory=dict)
+    homes: dict[Member, SeenGroup] = field(default_factory=dict)
+
+    @property
+    def groups(self) -> list[SeenGroup]:
+        return sorted(set(self.homes.values()), key=lambda group: group.switches)
+
+
+@dataclass
+class SeenTree:
+    source: str
+    leaves: Tier[str]
+    upper: list[Tier[SeenGroup]]
+
+
+def observe(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree:
+    """`roles` gives the group that the lock has for a switch."""
+    fabric, links = move_hosts_off_spines(fabric, links, roles)
+    leaves = _group(
+        {host: Counter([switch for _, switch in cables]) for host, cables in fabric.cables.items()},
+        lambda host: len(fabric.cables[host]),
+        len,
+    )
+    tree, groups = SeenTree(fabric.source, leaves, []), leaves.groups
+    above = {switch for switch in fabric.switches if switch not in roles or roles[switch].tier > 0}
+    while len(groups) > 1:
+        above.difference_update(*(group.switches for group in groups))
+        tier = _next_tier(groups, above, links) if len(tree.upper) + 2 < _MAX_SEEN_TIERS else None
+        if tier is None and tree.upper and _absorb_management(tree.upper[-1], roles):
+            break
+        tree.upper.append(tier or _common_root(groups))
+        above.difference_update(*(group.switches for cables in tree.upper[-1].cables.values() for group in cables))
+        groups = tree.upper[-1].groups
+    return tree
+
+
+def _group(
+    cables: Mapping[Member, Mapping[str, int]],
+    weight_of: Callable[[Member], int],
+    weigh: Callable[[frozenset[Member]], int],
+) -> Tier[Member]:
+    """Merges the switches that these members are cabled to, and puts each member where most of its cables are."""
+    members_of = defaultdict(list)
+    for member, switches in cables.items():
+        for switch in switches:
+            members_of[switch].append(member)
+    children = {switch: frozenset(members) for switch, members in members_of.items()}
+    groups = [SeenGroup(switches) for switches in merge_by_majority(children, weigh)]
+    group_of = {switch: group for group in groups for switch in group.switches}
+    # Ties go to the larger group, then to the lower GUID.
+    sizes = {
+        group: (max(map(weigh, {children[switch] for switch in group.switches})), -index)
+        for index, group in enumerate(groups)
+    }
+    tier: Tier[Member] = Tier()
+    for member, switches in cables.items():
+        counts: Counter[SeenGroup] = Counter()
+        for switch, count in switches.items():
+            counts[group_of[switch]] += count
+        if counts:
+            tier.cables[member] = counts
+            home = tier.homes[member] = max((count, sizes[group], group) for group, count in counts.items())[2]
+            home.weight += weight_of(member)
+    return tier
+
+
+def _weight(groups: Iterable[SeenGroup]) -> int:
+    return sum(group.weight for group in groups)
+
+
+def _next_tier(groups: list[SeenGroup], above: set[str], links: Links) -> Tier[SeenGroup] | None:
+    """The tier over these groups, or None where most of them have no way up."""
+    group_of = {switch: group for group in groups for switch in group.switches}
+    useful = _without_dead_ends(above, group_of, links)
+    uplinks: dict[SeenGroup, dict[str, int]] = {group: {} for group in groups}
+    for group, counts in uplinks.items():
+        for switch in group.switches:
+            for peer, count in links[switch].items():
+                if peer in useful:
+                    counts[peer] = counts.get(peer, 0) + count
+    if 2 * _weight(group for group in groups if uplinks[group]) <= _weight(groups):
+        return None
+    tier = _group(uplinks, lambda group: group.weight, _weight)
+    _adopt_orphans(tier, groups, group_of, links)
+    return tier
+
+
+def _without_dead_ends(above: set[str], group_of: Mapping[str, SeenGroup], links: Links) -> set[str]:
+    """A leaf whose hosts are all off looks like a switch above its spines, but it leads to no other group."""
+    useful: set[str] = set()
+    for part in components(above, links):
+        reached = (group_of[peer] for switch in part for peer in links[switch] if peer in group_of)
+        first = next(reached, None)
+        if any(group is not first for group in reached):
+            useful |= part
+    return useful
+
+
+def _adopt_orphans(
+    tier: Tier[SeenGroup], groups: list[SeenGroup], group_of: Mapping[str, SeenGroup], links: Links
+) -> None:
+    """A group with no uplink goes with the neighbours that it hangs from, or else with the largest group."""
+    largest = max(tier.groups, key=lambda group: group.weight)
+    adopted = {}
+    for orphan in (group for group in groups if group not in tier.homes):
+        neighbours = [group_of.get(peer) for switch in orphan.switches for peer in sorted(links[switch])]
+        homes = Counter(tier.homes[each] for each in neighbours if each is not None and each in tier.homes)
+        adopted[orphan] = homes.most_common(1)[0][0] if homes else largest
+        adopted[orphan].weight += orphan.weight
+    tier.homes |= adopted
+
+
+def _absorb_management(tier: Tier[SeenGroup], roles: Mapping[str, Group]) -> bool:
+    """Folds a management spine into the group that holds the rest of the fabric, so that it adds no tier."""
+    main, *others = sorted(tier.groups, key=lambda group: -group.weight)
+    known_as = [{roles[switch].name for switch in group.switches if switch in roles} for group in (main, *others)]
+    # What the lock knows holds, whichever hosts are up today.
+    known_as_one = len(set().union(*known_as)) == 1
+    minor = known_as_one if all(known_as) else _weight(others) < _MINOR_SHARE * main.weight
+    if minor:
+        main.switches = sorted(main.switches + [switch for group in others for switch in group.switches])
+        tier.homes = dict.fromkeys(tier.homes, main)
+    return minor
+
+
+def _common_root(groups: list[SeenGroup]) -> Tier[SeenGroup]:
+    return Tier(homes=dict.fromkeys(groups, SeenGroup([], _weight(groups))))
