@@ -1,0 +1,1 @@
+"""The lock becomes the files that schedulers read. Pure: no clock, file, network or git."""
