@@ -1,0 +1,1 @@
+"""The topology repository on disk: its files, atomic writes and git."""

@@ -1,0 +1,27 @@
+"""Canonical JSON: UTF-8, LF, sorted keys, and one host or cable to a line so that diffs and blame read well."""
+
+import json
+
+_inline = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
+# No string can hold a raw newline, so this marks the separators for splitting a table in one fast call.
+_marked = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",\n", ": ")).encode
+
+
+def dumps(document: dict[str, object], depth: int) -> bytes:
+    """Containers down to `depth` get one line per item. Deeper ones stay on one line."""
+    return (_format(document, depth, "") + "\n").encode()
+
+
+def _format(value: object, depth: int, indent: str) -> str:
+    if not depth or not value or not isinstance(value, dict | list):
+        return _inline(value)
+    inner = indent + " "
+    between = ",\n" + inner
+    if isinstance(value, dict):
+        body = between.join(f"{_inline(key)}: {_format(value[key], depth - 1, inner)}" for key in sorted(value))
+        return f"{{\n{inner}{body}\n{indent}}}"
+    if isinstance(value[0], tuple):  # a table of flat rows
+        body = _marked(value)[1:-1].replace("],\n[", "]\r[").replace(",\n", ", ").replace("\r", between)
+    else:
+        body = between.join(_format(item, depth - 1, inner) for item in value)
+    return f"[\n{inner}{body}\n{indent}]"

@@ -1,0 +1,68 @@
+"""Pydantic's errors in a user's words."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from topogitops.model.base import FORMAT_VERSION
+from topogitops.model.errors import InputError, KeyPath, Problem, suggest
+
+_MOST_ERRORS = 20
+_EXPECTED = {
+    "tuple_type": "a list, such as [a, b]",
+    "list_type": "a list",
+    "dict_type": "a mapping of keys to values",
+    "model_type": "a mapping of keys to values",
+    "string_type": "text",
+}
+
+
+def refuse_newer(version: object, file: str, line: int | None) -> None:
+    if str(version).isdecimal() and int(str(version)[:9]) > FORMAT_VERSION:
+        cause = f"formatVersion {version} is newer than {FORMAT_VERSION}, the newest that this topogitops reads"
+        raise InputError(Problem(cause, "Upgrade topogitops.", file, line))
+
+
+def dotted(path: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
+
+
+def explain(
+    error: ValidationError, model: type[BaseModel], file: str, line_of: Callable[[KeyPath], int | None], cure: str = ""
+) -> Iterator[Problem]:
+    for detail in error.errors(include_url=False)[:_MOST_ERRORS]:
+        path = tuple(key for key in detail["loc"] if key != "[key]")
+        inside = f" in {dotted(path[:-1])}" if path[:-1] else ""
+        hint = cure
+        if detail["type"] == "extra_forbidden":
+            keys = _keys_at(model, path[:-1])
+            cause = f"unknown key '{path[-1]}'{inside}"
+            hint = cure or suggest(str(path[-1]), keys, f"The keys here are {', '.join(keys)}.")
+        elif detail["type"] == "missing":
+            cause = f"'{path[-1]}' is missing{inside}"
+        else:
+            cause = f"{dotted(path) or 'the file'}: {_reason(detail['type'], detail['msg'], detail['input'])}"
+        yield Problem(cause, hint, file, line_of(path))
+    if error.error_count() > _MOST_ERRORS:
+        yield Problem(f"and {error.error_count() - _MOST_ERRORS:,} more problems", file=file)
+
+
+def _reason(kind: str, message: str, value: object) -> str:
+    if kind == "value_error":
+        return message.removeprefix("Value error, ")
+    reason = f"should be {_EXPECTED[kind]}" if kind in _EXPECTED else message.removeprefix("Input ")
+    return f"{reason}, not {str(value)[:80]!r}" if isinstance(value, str | int | float) else reason
+
+
+def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:
+    schema = model.model_json_schema()
+
+    def section(node: dict[str, Any]) -> dict[str, Any]:
+        node = node.get("anyOf", [node])[0]
+        return dict(schema["$defs"][node["$ref"].rpartition("/")[2]]) if "$ref" in node else node
+
+    node = schema
+    for key in path:
+        node = section(node["items"] if isinstance(key, int) else node["properties"][key])
+    return list(node["properties"])
