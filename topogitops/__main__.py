@@ -1,0 +1,3 @@
+from topogitops.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""The options that every command takes, before or after its name, and how a command fails."""
+
+import errno
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import click
+
+from topogitops.model.errors import InputError, Problem, TopogitopsError
+
+Arguments = ParamSpec("Arguments")
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+@dataclass
+class Scope:
+    folder: Path
+    cluster: str | None = None
+
+    @property
+    def root(self) -> Path:
+        from topogitops.repo.paths import find_root
+
+        return find_root(self.folder) if self.folder.is_dir() else self.folder
+
+
+def _scope(context: click.Context) -> Scope:
+    scope: Scope = context.meta.setdefault("topogitops.scope", Scope(Path.cwd()))
+    return scope
+
+
+def _enter_folders(context: click.Context, _option: click.Parameter, folders: tuple[str, ...]) -> None:
+    scope = _scope(context)
+    scope.folder = scope.folder.joinpath(*folders).resolve()
+
+
+def _pick_cluster(context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name is not None:
+        _scope(context).cluster = name
+
+
+def scope_options(command: Command) -> Command:
+    cluster = click.option(
+        "--cluster", metavar="NAME", expose_value=False, callback=_pick_cluster, help="Work on this cluster alone."
+    )
+    folder = click.option(
+        "-C",
+        metavar="DIR",
+        multiple=True,
+        expose_value=False,
+        callback=_enter_folders,
+        type=click.Path(file_okay=False),
+        help="Run as if started in DIR. Other paths are then relative to it.",
+    )
+    return folder(cluster(command))
+
+
+def scoped(body: Callable[Concatenate[Scope, Arguments], None]) -> Callable[Arguments, None]:
+    """Passes the scope to a command, and turns its errors into messages and an exit code."""
+
+    @wraps(body)
+    def command(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        from topogitops.cli import printing
+
+        context = click.get_current_context()
+        context.with_resource(printing.progress_messages())
+        try:
+            body(_scope(context), *args, **kwargs)
+        except TopogitopsError as error:
+            printing.problems(error.problems)
+            context.exit(error.exit_code)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly
+            printing.problems([Problem(error.strerror or str(error), file=str(error.filename or ""))])
+            context.exit(InputError.exit_code)
+
+    return scope_options(command)

@@ -1,0 +1,63 @@
+"""Results go to stdout, and messages to stderr."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from topogitops.model.errors import Problem
+from topogitops.model.finding import Finding
+from topogitops.review import summary
+from topogitops.workflow.build import Build
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str, err: bool = False) -> None:
+    """Devices describe themselves, so their text must not reach the terminal as control codes."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(_CONTROL.sub("?", text).encode(encoding, "replace").decode(encoding), err=err)
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), err=True)
+
+
+@contextmanager
+def progress_messages() -> Iterator[None]:
+    log, handler = logging.getLogger("topogitops"), _Handler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+def problems(found: Sequence[Problem]) -> None:
+    for index, problem in enumerate(found):
+        # A run of problems with one cure states it once.
+        shares_cure = index + 1 < len(found) and found[index + 1].cure == problem.cure
+        say(f"error: {problem.headline if shares_cure else problem}", err=True)
+
+
+def warnings(findings: Iterable[Finding], cluster: str = "") -> None:
+    for finding in findings:
+        say(f"warning: {cluster + ': ' if cluster else ''}{finding.message}", err=True)
+
+
+def builds(results: Sequence[Build]) -> None:
+    for result in results:
+        name = result.cluster.name
+        warnings(result.findings, name if len(results) > 1 else "")
+        if not result.changes:
+            effect = "Nothing changed."
+        else:
+            effect = f"Wrote {result.cluster.paths.outputs}." if result.changes_outputs else "No output changed."
+        say(f"{name}: {summary.shape(result.inventory.lock)}. {effect}")
+        for line in summary.details(result.host_changes):
+            say(f"  {line}")

@@ -1,0 +1,98 @@
+"""What `show` prints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from topogitops.model import hostlist
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import Host
+from topogitops.model.names import NO_TOPOLOGY, counted, natural_key
+from topogitops.resolve.descriptions import host_and_adapter, switch_name
+from topogitops.resolve.leaves import behind
+from topogitops.review.summary import shape
+
+
+def _counts(inventory: Inventory) -> dict[str, int]:
+    switches = [switch for snapshot in inventory.snapshots.values() for switch in snapshot.switches.values()]
+    links = sum(switch.cable_count for switch in switches)
+    return {"hosts": len(inventory.lock.hosts), "switches": len(switches), "links": links}
+
+
+def as_json(inventory: Inventory, only: Host | None = None) -> dict[str, Any]:
+    lock = inventory.lock
+    return {
+        "hosts": {
+            host.name: {"tiers": lock.tiers(host), "domain": None, "missing": host.missing, "gpus": None}
+            for host in ([only] if only else lock.hosts)
+        },
+        "counts": _counts(inventory),
+    }
+
+
+def tree_lines(inventory: Inventory) -> Iterator[str]:
+    lock, counts = inventory.lock, _counts(inventory)
+    members = lock.members(lock.hosts)
+
+    def size(name: str) -> int:
+        return sum(map(size, members[name])) if lock.group_named[name].tier else len(members[name])
+
+    def branch(name: str, head: str, indent: str) -> Iterator[str]:
+        line = f"{head}{name} ({counted(size(name), 'host')})"
+        if lock.group_named[name].tier == 0:
+            missing = [host for host in members[name] if lock.host_named[host].missing]
+            note = f"  missing: {hostlist.compress(missing)}" if missing else ""
+            yield f"{line}: {hostlist.compress(members[name])}{note}"
+            return
+        yield line
+        *others, last = members[name]
+        for child in others:
+            yield from branch(child, indent + "├── ", indent + "│   ")
+        yield from branch(last, indent + "└── ", indent + "    ")
+
+    hardware = f"{counted(counts['switches'], 'switch')}, {counted(counts['links'], 'cable')}"
+    yield f"{inventory.name}: {shape(lock)}; {hardware}"
+    for name in members:
+        if lock.group_named[name].parent is None:
+            yield from branch(name, "", "")
+    if unplaced := [host.name for host in lock.hosts if host.group is None]:
+        yield f"{NO_TOPOLOGY} ({counted(len(unplaced), 'host')}): {hostlist.compress(unplaced)}"
+    if retired := [each.name for each in lock.tombstones if each.name not in lock.host_named]:
+        yield f"retired: {hostlist.compress(retired)}"
+
+
+def host_lines(inventory: Inventory, host: Host) -> Iterator[str]:
+    """One host's place, the reason for it, and its cables."""
+    cables = sorted(_cables(inventory, host), key=lambda cable: natural_key(cable[0]))
+    yield host.name + (" (missing)" if host.missing else "")
+    for tier, group in enumerate(inventory.lock.tiers(host)):
+        yield f"  tier {tier}: {group}"
+    yield f"  why: {_reason(inventory, host, sum(at_home for _, at_home in cables))}"
+    for text, at_home in cables:
+        yield f"  {text}" + ("" if at_home else "  (outside its group)")
+
+
+def _cables(inventory: Inventory, host: Host) -> Iterator[tuple[str, bool]]:
+    adapters, given = set(inventory.guids.adapters.get(host.name, ())), inventory.given_names
+    group = inventory.lock.group_named.get(host.group or "")
+    home = set(map(behind, inventory.guids.switches.get(group.renamed_from or group.name, ()))) if group else set()
+    for switch in (switch for snapshot in inventory.snapshots.values() for switch in snapshot.switches.values()):
+        for port, guid, own_port, rate, description in switch.adapters:
+            if guid in adapters:
+                named, adapter = host_and_adapter(description, given.get(guid))
+                near = adapter if named and adapter else f"0x{guid}"
+                far = switch_name(switch.description, given.get(switch.id)) or f"0x{switch.id}"
+                yield f"{near} port {own_port} -> {far} port {port}, {rate}", switch.id in home
+
+
+def _reason(inventory: Inventory, host: Host, cables_at_home: int) -> str:
+    elsewhere = f" (its cables put it in {host.source_group})" if host.source_group else ""
+    if host.placed_by == "pin":
+        pins = (pin for pin in inventory.config.pins if pin.hosts and host.name in hostlist.expand(pin.hosts))
+        return f"pinned in cluster.yaml{''.join(f': {pin.reason}' for pin in pins)}{elsewhere}"
+    if host.placed_by == "declaration":
+        return f"declared in cluster.yaml{elsewhere if host.group else ', with no known topology'}"
+    if host.missing:
+        return f"source {host.source} saw it here last, and it keeps its place until it is retired"
+    known = len(inventory.guids.adapters.get(host.name, ()))
+    held = "" if 2 * cables_at_home > known else ", and no other group has more than half"
+    return f"{host.group} has {cables_at_home} of its {counted(known, 'known cable')} (source {host.source}){held}"

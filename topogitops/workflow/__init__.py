@@ -1,0 +1,1 @@
+"""What each command does, from reading the repository to writing it."""

@@ -1,0 +1,95 @@
+"""Resolves and renders one cluster, and works out which files must change."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from topogitops.model import hostlist
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.render.registry import render
+from topogitops.repo import changes, lock_files, sharded, snapshot_files
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.paths import files_under
+from topogitops.resolve.evidence import described_hosts
+from topogitops.resolve.resolver import Resolution, resolve
+from topogitops.review import summary
+
+
+@dataclass(frozen=True)
+class Build:
+    cluster: Cluster
+    inventory: Inventory  # with the new lock
+    outputs: dict[str, str]  # by path under outputs/NAME
+    changes: changes.Changes
+    host_changes: dict[str, list[str]]
+    findings: list[Finding]
+
+    @property
+    def changes_outputs(self) -> bool:
+        touched = (*self.changes.writes, *self.changes.removals)
+        return any(path.startswith(f"{self.cluster.paths.outputs}/") for path in touched)
+
+
+def resolve_cluster(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -> Resolution:
+    for source in fresh:
+        _require_named_host(inventory, source)
+    with cluster.file.locating():
+        resolution = resolve(inventory)
+        if not resolution.lock.hosts:
+            if inventory.snapshots:
+                cure = "Widen the host, adapter and switch patterns."
+                raise InputError(Problem("the cluster would have no host", cure, setting=("hosts",)))
+            raise InputError(Problem("nothing has been discovered yet", "Run `topogitops discover`.", setting=()))
+    return resolution
+
+
+def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -> Build:
+    """`fresh` names the sources whose snapshots are new and must be written."""
+    resolution = resolve_cluster(cluster, inventory, fresh)
+    resolved = replace(inventory, lock=resolution.lock, guids=resolution.guids)
+    with cluster.file.locating():
+        rendering = render(resolved)
+
+    root, paths = cluster.root, cluster.paths
+    owned = sharded.shard_paths(root, paths.guids)
+    wanted = lock_files.encode_guids(resolved.guids, paths, len(owned))
+    wanted[paths.lock] = lock_files.encode_lock(resolved.lock)
+    for source in fresh:
+        existing = sharded.shard_paths(root, paths.snapshot(source))
+        wanted |= snapshot_files.encode(inventory.snapshots[source], paths.snapshot(source), len(existing))
+        owned += existing
+    wanted |= {f"{paths.outputs}/{path}": text.encode() for path, text in rendering.files.items()}
+    owned += files_under(root, paths.outputs)
+
+    return Build(
+        cluster,
+        resolved,
+        rendering.files,
+        changes.plan(root, wanted, owned),
+        summary.host_changes(inventory.lock, resolved.lock, resolution.renames),
+        resolution.findings + rendering.findings + _new_tombstones(inventory, resolved),
+    )
+
+
+def _require_named_host(inventory: Inventory, source: str) -> None:
+    snapshot = inventory.snapshots[source]
+    if not any(described_hosts([snapshot], inventory.given_names)):
+        cure = (
+            "Have the hosts set their node descriptions (the rdma-ndd service does), or name the adapters by GUID: "
+            "`init --node-name-map FILE`, or `naming` in cluster.yaml."
+        )
+        raise InputError(Problem(f"the capture for source {source} holds no named host", cure))
+
+
+def _new_tombstones(before: Inventory, after: Inventory) -> list[Finding]:
+    names = {each.name for each in after.lock.tombstones} - {each.name for each in before.lock.tombstones}
+    return [tombstone_warning(names)] if names and after.config.outputs.node_labels else []
+
+
+def tombstone_warning(names: Collection[str]) -> Finding:
+    message = (
+        f"{hostlist.brief(names)}: a tombstone now clears the labels. If the Node is gone, applying it would "
+        "create one: drop it with `topogitops retire --forget`."
+    )
+    return Finding("tombstone", message, tuple(sorted(names)))

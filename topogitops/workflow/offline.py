@@ -1,0 +1,91 @@
+"""The commands that need only the repository: compile, retire and show."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from topogitops.model import hostlist
+from topogitops.model.errors import CheckError, InputError, Problem, Problems, suggest
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import EMPTY_LOCK, Host
+from topogitops.model.names import short_name
+from topogitops.repo import changes, session
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.paths import select_cluster, select_clusters
+from topogitops.repo.schemas import schema_files
+from topogitops.resolve.retire import retire
+from topogitops.review import summary
+from topogitops.workflow.build import Build, build, resolve_cluster, tombstone_warning
+
+
+def _build_all(root: Path, names: list[str]) -> list[Build]:
+    builds, problems = [], Problems()
+    for name in names:
+        with problems:
+            cluster = Cluster.open(root, name)
+            builds.append(build(cluster, cluster.load()))
+    problems.raise_any()
+    return builds
+
+
+def compile_clusters(root: Path, cluster: str | None) -> list[Build]:
+    with session.writing(root) as run:
+        builds = _build_all(root, select_clusters(root, cluster))
+        pending = changes.plan(root, schema_files())
+        for each in builds:
+            pending.add(each.changes)
+        run.journal.apply(pending)
+    return builds
+
+
+def check_clusters(root: Path, cluster: str | None) -> list[Build]:
+    """The schemas are not checked: they follow the tool's version, and an upgrade must not fail a repository."""
+    with session.reading(root):
+        builds = _build_all(root, select_clusters(root, cluster))
+        stale = [
+            Problem("out of date or edited by hand" if (root / path).exists() else "missing", file=path)
+            for each in builds
+            for path in each.changes.writes
+        ]
+    stale += [Problem("not something that compile writes", file=path) for b in builds for path in b.changes.removals]
+    if stale:
+        raise CheckError(*(replace(each, cure="Run `topogitops compile`, and commit the result.") for each in stale))
+    return builds
+
+
+def preview(root: Path, cluster: str | None) -> Build:
+    with session.reading(root):
+        return _build_all(root, [select_cluster(root, cluster)])[0]
+
+
+def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool) -> Build:
+    try:
+        names = set(hostlist.expand(hosts))
+    except ValueError as error:
+        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    with session.writing(root) as run:
+        cluster = Cluster.open(root, select_cluster(root, cluster_name))
+        inventory = cluster.load()
+        current = resolve_cluster(cluster, inventory)
+        lock = retire(current.lock, inventory.config, names, forget)
+        result = build(cluster, replace(inventory, lock=lock, guids=current.guids))
+        run.journal.apply(result.changes)
+    warnings = [] if forget or not inventory.config.outputs.node_labels else [tombstone_warning(names)]
+    changed = summary.host_changes(inventory.lock, result.inventory.lock, current.renames)
+    return replace(result, host_changes=changed, findings=result.findings + warnings)
+
+
+def load_inventory(root: Path, cluster: str | None) -> Inventory:
+    with session.reading(root):
+        inventory = Cluster.open(root, select_cluster(root, cluster)).load()
+    if inventory.lock is EMPTY_LOCK:
+        raise InputError(Problem(f"cluster {inventory.name} has no topology yet", "Run `topogitops discover`."))
+    return inventory
+
+
+def find_host(inventory: Inventory, name: str) -> Host:
+    hosts = inventory.lock.host_named
+    if host := hosts.get(name) or hosts.get(short_name(name)):
+        return host
+    if any(each.name == name for each in inventory.lock.tombstones):
+        raise InputError(Problem(f"host {name} is retired", "It gets a place again when discovery sees it."))
+    raise InputError(Problem(f"there is no host '{name}'", suggest(name, hosts, "`topogitops show` lists the hosts.")))

@@ -1,0 +1,87 @@
+"""The validate command: schemas, references and canonical form, offline."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from pathlib import Path
+
+from topogitops.model.errors import CheckError, InputError, Problem, Problems
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import EMPTY_LOCK
+from topogitops.repo import lock_files, schemas, session, sharded, snapshot_files
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.paths import INVENTORIES, OUTPUTS, cluster_names, find_root, read_bytes, select_clusters
+from topogitops.resolve.intent import Overlay
+from topogitops.resolve.layout import Layout
+from topogitops.workflow.build import resolve_cluster
+
+
+def validate(folder: Path, cluster: str | None, paths: Sequence[str]) -> tuple[list[str], list[Finding]]:
+    """Checks whole clusters, since files refer to each other. Gives their names, and warnings."""
+    checked, findings, problems = [], [], Problems()
+    for root, wanted in _targets(folder, paths).items():
+        with session.reading(root):
+            for name in select_clusters(root, cluster):
+                if None in wanted or name in wanted:
+                    checked.append(name)
+                    with problems:
+                        findings += _check(Cluster.open(root, name), problems)
+    if problems.found:
+        raise CheckError(*problems.found)
+    return checked, findings
+
+
+def _targets(folder: Path, paths: Sequence[str]) -> dict[Path, set[str | None]]:
+    """The clusters that these paths belong to, by repository. None stands for all of them."""
+    targets: dict[Path, set[str | None]] = {}
+    for name in paths or ["."]:
+        path = Path(os.path.normpath(folder / name))
+        if not path.exists():
+            raise InputError(Problem("there is no such file or folder", file=name))
+        root = find_root(path if path.is_dir() else path.parent)
+        top, cluster, *_ = (*path.relative_to(root).parts, "", "")
+        if paths and top in (INVENTORIES, OUTPUTS) and cluster in cluster_names(root):
+            targets.setdefault(root.resolve(), set()).add(cluster)
+        elif path.is_dir() or path.relative_to(root).as_posix() in schemas.MODELS:
+            targets.setdefault(root.resolve(), set()).add(None)
+        else:
+            raise InputError(Problem("this file belongs to no cluster", f"Name a path under {INVENTORIES}/NAME.", name))
+    return targets
+
+
+def _check(cluster: Cluster, problems: Problems) -> list[Finding]:
+    inventory = cluster.load()
+    for source, snapshot in inventory.snapshots.items():
+        problems.found += snapshot_files.impossible_cables(snapshot, cluster.paths.snapshot(source))
+    problems.found += _uncanonical(cluster, inventory)
+    if inventory.lock is not EMPTY_LOCK:
+        _check_references(cluster, inventory)
+    return list(schemas.editor_complaints(cluster.file))
+
+
+def _check_references(cluster: Cluster, inventory: Inventory) -> None:
+    lock = inventory.lock
+    try:
+        Overlay(Layout.under(lock, inventory.guids), inventory.config, [each.name for each in lock.tombstones])
+    except InputError:
+        # A pin may name what only the next compile puts in the lock. Resolving is slow, so it comes second.
+        resolve_cluster(cluster, inventory)
+
+
+def _uncanonical(cluster: Cluster, inventory: Inventory) -> Iterator[Problem]:
+    root, paths = cluster.root, cluster.paths
+
+    def differing(wanted: Mapping[str, bytes], cure: str) -> Iterator[Problem]:
+        for path, data in wanted.items():
+            if (root / path).exists() and (found := read_bytes(root, path)) != data:
+                pairs = enumerate(zip_longest(found.splitlines(True), data.splitlines(True)), start=1)
+                line = next(number for number, (one, other) in pairs if one != other)
+                yield Problem("not in canonical form", cure, path, line)
+
+    for source, snapshot in inventory.snapshots.items():
+        folder = paths.snapshot(source)
+        wanted = snapshot_files.encode(snapshot, folder, len(sharded.shard_paths(root, folder)))
+        yield from differing(wanted, snapshot_files.CURE)
+    wanted = lock_files.encode_guids(inventory.guids, paths, len(sharded.shard_paths(root, paths.guids)))
+    yield from differing(wanted | {paths.lock: lock_files.encode_lock(inventory.lock)}, "Run `topogitops compile`.")
