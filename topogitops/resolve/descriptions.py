@@ -26,7 +26,8 @@ def is_aggregation_node(description: str) -> bool:
 def host_and_adapter(description: str, given: str | None = None) -> tuple[str | None, str]:
     """Splits 'gpu01 mlx5_0'. The host is None where the description names none. A given name is always believed."""
     host, _, adapter = description.replace("\t", " ").partition(" ")
-    named = _is_host(host) and not (adapter.count(" ") and _FACTORY.search(description))
+    # The search is slow, and no other description can match.
+    named = _is_host(host) and not ((" " in adapter or host.startswith("MT")) and _FACTORY.search(description))
     adapter = adapter.strip()
     if given is None:
         return (host if named else None), adapter

@@ -40,21 +40,23 @@ def move_hosts_off_spines(fabric: Fabric, links: Links, roles: Mapping[str, Grou
 def _spines(load: Counter[str], links: Links, roles: Mapping[str, Group]) -> set[str]:
     # A switch keeps the role that the lock knows, or hosts going down would turn leaves into spines and back.
     known_leaves = {switch for switch, group in roles.items() if group.tier == 0}
-    leaves, spines = set(known_leaves), set()
-    for switch in sorted(load.keys() - known_leaves, key=lambda switch: (-load[switch], switch)):
+    leaves = known_leaves | load.keys()
+    nearby = {
+        switch: sum(load[peer] for peer in leaves.intersection(links[switch])) for switch in load.keys() - known_leaves
+    }
+    # The likeliest spines first, so that their hosts do not make a nearly empty leaf below look like a spine itself.
+    for switch in sorted(nearby, key=lambda switch: (-nearby[switch], switch)):
         below = leaves.intersection(links[switch])
-        if below and ((switch in roles and below & known_leaves) or _looks_like_spine(switch, below, load, links)):
-            spines.add(switch)
-        else:
-            leaves.add(switch)
-    return spines
+        if (switch in roles and below & known_leaves) or _looks_like_spine(switch, below, load, links):
+            leaves.remove(switch)
+    return load.keys() - leaves
 
 
 def _looks_like_spine(switch: str, leaves: set[str], load: Counter[str], links: Links) -> bool:
-    """It joins leaves that have far more hosts than it has, or leaves that a hostless spine joins too."""
+    """It joins leaves that each have far more hosts than it has, or leaves that a hostless spine joins too."""
     if sum(load[leaf] >= 2 * load[switch] for leaf in leaves) >= 2:
         return True
+    if len(leaves) < 2 or sum(load[leaf] for leaf in leaves) <= load[switch]:
+        return False
     joined = Counter(peer for leaf in leaves for peer in links[leaf] if peer not in load)
-    return len(leaves) >= 2 and any(
-        count == len(leaves) and peer not in links[switch] for peer, count in joined.items()
-    )
+    return any(count == len(leaves) and peer not in links[switch] for peer, count in joined.items())

@@ -57,6 +57,8 @@ class _Parser:
                 "The scan did not get past the local adapter. Check its link with ibstat, or pick one with -C and -P."
             )
             self._fail(None, "the capture holds no switch", cure if self.devices else _AGAIN)
+        if not any(switch.cable_count for switch in switches):
+            self._fail(None, "the capture is cut short: it holds no cable")
         return Snapshot({switch.id: switch for switch in switches})
 
     def _fail(self, offset: int | None, cause: str, cure: str = _AGAIN) -> NoReturn:
