@@ -1,0 +1,89 @@
+"""Real captures, read in place. Their facts were counted independently of topogitops."""
+
+import json
+import re
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from topogitops.model.snapshot import Snapshot
+
+from support import Model, Site, partition, snapshot_of
+
+
+def capture(corpus, name):
+    return (corpus / "ibnetdiscover" / name).read_text()
+
+
+def test_selene_has_25_units_4_pods_and_one_root(corpus):
+    text = capture(corpus, "selene-compute-hdr.txt")
+    unit_of = dict(re.findall(r'# "(luna-\d+) \S+"\n.*"MF0;(LG\d+)-', text))
+    model = Model(text)
+    tiers = {host: model.tiers[host] for host in unit_of}
+    assert len(tiers) == 458
+    assert {host: names[0] for host, names in tiers.items()} == unit_of
+    assert [len(set(column)) for column in zip(*tiers.values(), strict=True)] == [25, 4, 1]
+    assert {tuple(names[2:]) for names in model.tiers.values()} == {("CCORE",)}
+    assert Model(text, hosts={"include": "luna-*"}).tiers == tiers
+
+
+def test_any_one_host_cable_out_of_selene_changes_no_output(corpus):
+    whole = snapshot_of(capture(corpus, "selene-compute-hdr.txt"))
+    clean = Model(whole)
+    cables = [(switch, cable) for switch in whole.switches.values() for cable in switch.adapters]
+    compute = [pair for pair in cables if pair[1][4].startswith("luna-")]
+
+    def pull(switch, cable):
+        without = switch.model_copy(update={"adapters": [each for each in switch.adapters if each != cable]})
+        assert clean.fork().step(Snapshot(whole.switches | {switch.id: without})).outputs == clean.outputs
+
+    @settings(max_examples=25)
+    @given(st.integers(0, len(compute) - 1))
+    def pull_any(index):
+        pull(*compute[index])
+
+    pull_any()
+    for switch, cable in cables:
+        if cable[4].startswith("selene-"):
+            pull(switch, cable)
+
+
+def test_the_ndr_hosts_fall_into_their_racks(corpus):
+    tiers = {
+        host: names for host, names in Model(capture(corpus, "topograph-ndr.txt")).tiers.items() if "-dgx-" in host
+    }
+    racks = partition({host: host[:3] for host in tiers})
+    assert (len(tiers), len(racks)) == (119, 8)
+    assert partition({host: names[0] for host, names in tiers.items()}) == racks
+
+
+def test_the_ibdiagnet_pair_reads_as_renames(corpus):
+    model = Model(capture(corpus, "ibdiagnet-ndr-port-labels.txt"))
+    model.step(capture(corpus, "ibdiagnet-ndr-renamed-hosts.txt"))
+    assert (len(model.tiers), len(model.lock.tombstones), model.missing) == (32, 32, [])
+
+
+def test_every_capture_gives_its_counts_or_a_clear_refusal(corpus, tmp_path):
+    expected = json.loads((corpus / "expected.json").read_text())["files"]
+    outcomes = Counter()
+    for index, (name, facts) in enumerate(expected.items()):
+        site, arguments = Site(tmp_path / str(index)), ("init", "prod", "--from", corpus / name)
+        if facts["format"] != "ibnetdiscover":
+            refusal = "not in a format that topogitops reads"
+        elif not facts["switches"]:
+            refusal = "holds no switch"
+        elif not facts["named_hosts"]:
+            refusal = "holds no named host"
+        else:
+            refusal = "has no record" if facts["peers_without_record"] else None
+        outcomes[refusal] += 1
+        if refusal:
+            assert refusal in site.refuses(*arguments), name
+            continue
+        site.run(*arguments)
+        site.run("validate")
+        site.run("compile", "--check")
+        hosts = facts["named_hosts"] - ("ubuntu" in facts["sample_hosts"])
+        assert site.show()["counts"] == {"hosts": hosts, "switches": facts["switches"], "links": facts["links"]}, name
+    assert outcomes[None] >= 10
