@@ -27,7 +27,9 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
 
 def generate(file: Path, *options: str) -> Path:
     with file.open("wb") as stream:
-        subprocess.run([sys.executable, HERE / "make_fabric.py", *options], stdout=stream, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "topogitops", "simulate", "fat-tree", *options], stdout=stream, check=True
+        )
     return file
 
 
@@ -40,7 +42,7 @@ def main() -> int:
     results: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         clean = generate(Path(scratch, "clean.txt"), "--hosts", args.hosts)
-        faulty = generate(Path(scratch, "faulty.txt"), "--hosts", args.hosts, "--drop-link", "1")
+        faulty = generate(Path(scratch, "faulty.txt"), "--hosts", args.hosts, "--fault", "drop-link")
         for run in range(args.runs):
             root = Path(scratch, f"repository-{run}")
             tool = ("-m", "topogitops", "-C", root)

@@ -26,7 +26,7 @@ def topogitops() -> None:
 @topogitops.command()
 @click.argument("name")
 @_from_option
-@click.option("--source", "source_kind", metavar="KIND", help="Set up a live source: ibnetdiscover.")
+@click.option("--source", "source_kind", metavar="KIND", help="Set up a live source: ibnetdiscover or nvidia-smi.")
 @click.option("--command", metavar="TEXT", help="The live source's command, such as 'ssh ufm sudo ibnetdiscover'.")
 @click.option("--node-name-map", metavar="FILE", help="Name devices by GUID. The file is copied in.")
 @click.option(
@@ -142,3 +142,40 @@ def retire(scope: Scope, hosts: tuple[str, ...], forget: bool) -> None:
     from topogitops.workflow import offline
 
     printing.builds([offline.retire_hosts(scope.root, scope.cluster, ",".join(hosts), forget)])
+
+
+@topogitops.command()
+@click.argument("shape", type=click.Choice(["fat-tree", "nvl72"]))
+@click.option(
+    "--racks", type=click.IntRange(1, 4096), default=4, show_default=True, help="Of 32 hosts, or 18 in nvl72."
+)
+@click.option("--hosts", type=click.IntRange(1, 99_999), help="In place of --racks. The last rack may be short.")
+@click.option("--rails", type=click.IntRange(1, 16), help="Cables per host.  [default: 8, or 4 in nvl72]")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["ibnetdiscover", "topograph-model", "nvidia-smi"]),
+    help="[default: ibnetdiscover, or topograph-model for nvl72]",
+)
+@click.option(
+    "--fault", "faults", metavar="KIND[=N]", multiple=True, help="Such as down-host=2 or drop-link. Repeatable."
+)
+@click.option("--seed", type=int, default=0, help="Chooses where the faults fall.")
+@scoped
+def simulate(
+    _scope: Scope,
+    shape: str,
+    racks: int,
+    hosts: int | None,
+    rails: int | None,
+    style: str | None,
+    faults: tuple[str, ...],
+    seed: int,
+) -> None:
+    """Print a capture or model of a made-up cluster.
+
+    Try: topogitops simulate nvl72 | topogitops init demo --from - --output slurm-block
+    """
+    from topogitops.workflow import simulate as workflow
+
+    click.echo(workflow.simulate(shape, racks, hosts, rails, style, faults, seed), nl=False)

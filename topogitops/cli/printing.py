@@ -59,5 +59,7 @@ def builds(results: Sequence[Build]) -> None:
         else:
             effect = f"Wrote {result.cluster.paths.outputs}." if result.changes_outputs else "No output changed."
         say(f"{name}: {summary.shape(result.inventory.lock)}. {effect}")
-        for line in summary.details(result.host_changes):
+        for line in summary.details(result.host_changes, result.renames):
             say(f"  {line}")
+        for path in result.changes.removals:
+            say(f"  removed {path}")

@@ -6,6 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
 from topogitops.model.base import FORMAT_VERSION
+from topogitops.model.delivery_options import Delivery
+from topogitops.model.kubernetes_options import Kubernetes
+from topogitops.model.lock import DomainBy
 from topogitops.model.names import GroupName
 from topogitops.model.output_options import Outputs
 from topogitops.model.settings import HostList, Selection, Settings
@@ -44,6 +47,14 @@ class Naming(Settings):
     )
     guids: dict[Annotated[str, AfterValidator(canonical_guid)], Text] = Field(
         default={}, description="Names by node GUID: 'HOST [ADAPTER]' or a switch's name. They beat the map."
+    )
+
+
+class Domains(Settings):
+    """NVLink domains."""
+
+    by: DomainBy = Field(
+        default="clique", description="What schedulers see as one domain: an NVLink partition, or the physical domain."
     )
 
 
@@ -93,11 +104,17 @@ class ClusterConfig(Settings):
     slurm_version: Annotated[str, AfterValidator(slurm_release)] = Field(
         default=DEFAULT_SLURM_VERSION, description="The oldest Slurm that reads the outputs."
     )
+    slurm_conf: Text | None = Field(
+        default=None, description="A slurm.conf in this repository, relative to cluster.yaml, to check node names with."
+    )
     sources: tuple[Source, ...] = Field(default=(), description="Where the topology comes from, one per subnet.")
     hosts: Selection = Field(default=Selection(), description="The discovered hosts that belong to this cluster.")
     naming: Naming = Naming()
+    domains: Domains = Domains()
     pins: tuple[Pin, ...] = Field(default=(), description="Decisions that overrule discovery.")
     declared: Declared = Declared()
+    kubernetes: Kubernetes = Kubernetes()
+    delivery: Delivery | None = None
     outputs: Outputs
 
     @field_validator("sources")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from topogitops.model.config import ClusterConfig
 from topogitops.model.guids import KnownGuids
 from topogitops.model.lock import EMPTY_LOCK, Lock
+from topogitops.model.slurm_conf import SlurmConf
 from topogitops.model.snapshot import Snapshot
 
 
@@ -16,6 +17,7 @@ class Inventory:
     node_name_map: dict[str, str] = field(default_factory=dict)
     lock: Lock = field(default_factory=lambda: EMPTY_LOCK)
     guids: KnownGuids = field(default_factory=KnownGuids)
+    slurm_conf: SlurmConf | None = None
 
     @property
     def given_names(self) -> dict[str, str]:

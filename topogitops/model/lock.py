@@ -1,6 +1,6 @@
 """The lock: where each host is, under names that last."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal
@@ -8,10 +8,15 @@ from typing import Literal
 from pydantic import Field
 
 from topogitops.model.base import Record
-from topogitops.model.errors import KeyPath
-from topogitops.model.names import GroupName, HostName, SourceName, folded, in_order
+from topogitops.model.names import GroupName, HostName, SourceName, in_order
 
 MAX_TIERS = 16
+# Declared switches need a few tiers above those of a source.
+MAX_SOURCE_TIERS = 10
+
+DomainBy = Literal["clique", "domain"]
+DomainKind = Literal["domain", "clique", "sub_domain"]
+DOMAIN_KINDS: tuple[DomainKind, ...] = ("domain", "clique", "sub_domain")
 
 
 class Group(Record):
@@ -25,6 +30,15 @@ class Group(Record):
     renamed_from: GroupName | None = Field(default=None, description="The name that a pin replaces.")
 
 
+class Domain(Record):
+    """A physical NVLink domain, or a clique or sub-domain of one. Each kind has names of its own."""
+
+    kind: DomainKind
+    name: GroupName
+    id: str = Field(description="What its source calls it now.")
+    split_from: str | None = Field(default=None, description="Where its hosts came from, in case the rest follow.")
+
+
 class Host(Record):
     name: HostName
     group: str | None = Field(default=None, description="Its tier-0 group. Absent where no topology is known.")
@@ -33,6 +47,25 @@ class Host(Record):
     placed_by: Literal["source", "pin", "declaration"] = "source"
     source_group: str | None = Field(default=None, description="Where its source puts it, if cluster.yaml overrules.")
     shard: int = Field(default=0, ge=0, description="The folder of Kubernetes manifests that it stays in.")
+    domain: str | None = None
+    clique: str | None = None
+    sub_domain: str | None = None
+    domain_source: SourceName | None = None
+    detached: bool = Field(default=False, description="It is in no NVLink domain now. Those named are its last.")
+    gpus: int | None = Field(default=None, ge=0)
+    labels: dict[str, str] = Field(default={}, description="Labels that a source gave it.")
+
+    def domain_by(self, by: DomainBy) -> str | None:
+        """The NVLink domain that schedulers see."""
+        return None if self.detached else (by == "clique" and self.clique) or self.domain
+
+    @property
+    def group_by_source(self) -> str | None:
+        return self.group if self.placed_by == "source" else self.source_group
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(self.group or self.domain)
 
 
 class Tombstone(Record):
@@ -42,12 +75,33 @@ class Tombstone(Record):
     shard: int = Field(default=0, ge=0)
 
 
+class Block(Record):
+    """A Slurm block's slot. Slurm pairs blocks by position, so a slot stays when its hosts have gone."""
+
+    layout: str = Field(description="The output, and the topology within it.")
+    slot: int = Field(ge=0)
+    name: GroupName
+    domain: str
+    sub_domain: str | None = None
+    spare: bool = Field(default=False, description="It only pads its domain to a power of two.")
+
+
+class LevelList(Record):
+    """The levels of a Kueue, KAI or Volcano topology, which must not change by themselves."""
+
+    output: str
+    levels: list[str] = Field(min_length=1)
+
+
 class Lock(Record):
     """Each host's place, as decided from the snapshots, cluster.yaml and the previous lock."""
 
     format_version: Literal[1]
+    blocks: list[Block] = Field(default=[])
+    domains: list[Domain] = Field(default=[])
     groups: list[Group]
     hosts: list[Host]
+    levels: list[LevelList] = Field(default=[])
     selection: str | None = Field(default=None, description="A digest of the adapter and switch patterns in force.")
     tombstones: list[Tombstone]
 
@@ -84,39 +138,6 @@ class Lock(Record):
                     members[group.parent].add(group.name)
         top_first = sorted(in_order(members), key=lambda name: -self.group_named[name].tier)
         return {name: in_order(members[name]) for name in top_first}
-
-    def violations(self) -> Iterator[tuple[KeyPath, str]]:
-        """What a hand edit or a bad merge broke."""
-        names = Counter(folded(group.name) for group in self.groups)
-        first_names = Counter(group.renamed_from or group.name for group in self.groups)
-        for index, group in enumerate(self.groups):
-            parent = self.group_named.get(group.parent or "")
-            if names[folded(group.name)] > 1 or first_names[group.renamed_from or group.name] > 1:
-                yield ("groups", index), f"group {group.name} is listed twice"
-            elif group.parent is not None and parent is None:
-                yield ("groups", index), f"the parent of {group.name}, '{group.parent}', is not a group"
-            elif parent and (
-                parent.tier <= group.tier or (parent.tier > group.tier + 1 and not _by_hand(group, parent))
-            ):
-                yield ("groups", index), f"the parent of {group.name}, {parent.name}, is not in the tier above it"
-        listed = Counter(host.name for host in self.hosts)
-        for index, host in enumerate(self.hosts):
-            if listed[host.name] > 1:
-                yield ("hosts", index), f"host {host.name} is listed twice"
-            for name in (host.group, host.source_group):
-                if name is not None and (name not in self.group_named or self.group_named[name].tier):
-                    yield ("hosts", index), f"host {host.name} is in '{name}', which is not a tier-0 group"
-            seen_in = self.group_named.get(host.source_group or host.group or "")
-            if host.source and (host.group is None or (seen_in and seen_in.declared)):
-                yield ("hosts", index), f"host {host.name} has a source but is in no discovered group"
-        listed = Counter([host.name for host in self.hosts if host.group] + [each.name for each in self.tombstones])
-        for index, tombstone in enumerate(self.tombstones):
-            if listed[tombstone.name] > 1:
-                yield ("tombstones", index), f"{tombstone.name} has a tombstone and is listed elsewhere too"
-
-
-def _by_hand(group: Group, parent: Group) -> bool:
-    return group.declared or parent.declared
 
 
 EMPTY_LOCK = Lock(format_version=1, groups=[], hosts=[], tombstones=[])

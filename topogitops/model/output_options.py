@@ -1,85 +1,60 @@
 """The `outputs` section of cluster.yaml."""
 
-import re
-from typing import Annotated
+from typing import NamedTuple
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from topogitops.model.base import Record
-from topogitops.model.settings import Selection, Settings
-
-_DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
-_DNS_NAME = re.compile(rf"{_DNS_LABEL}(\.{_DNS_LABEL})*")
-_LABEL_NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?")
-# The kubelet, the scheduler and the GitOps controllers act on these.
-_FOREIGN_PREFIXES = frozenset(
-    {
-        "kubernetes.io",
-        "beta.kubernetes.io",
-        "node.kubernetes.io",
-        "node-role.kubernetes.io",
-        "app.kubernetes.io",
-        "kustomize.toolkit.fluxcd.io",
-    }
+from topogitops.model.errors import KeyPath
+from topogitops.model.kubernetes_options import (
+    KaiOptions,
+    KueueOptions,
+    KwokOptions,
+    NfdOptions,
+    NodeLabelsOptions,
+    SlinkyOptions,
+    VolcanoOptions,
 )
+from topogitops.model.settings import OutputOptions, Selection
+from topogitops.model.slurm_options import SlurmBlockOptions, SlurmTreeOptions, SlurmYamlOptions, Topology
 
 
-def is_dns_name(name: str) -> bool:
-    return len(name) <= 253 and _DNS_NAME.fullmatch(name) is not None
+class GraphOptions(OutputOptions):
+    """Each host's tiers and labels, as Topograph's instance JSON."""
 
 
-def _check_dns_name(name: str) -> str:
-    if not is_dns_name(name):
-        raise ValueError(f"'{name}' is not a lower-case DNS name, which Kubernetes requires")
-    return name
+class SlurmTopology(NamedTuple):
+    """One topology of a Slurm file."""
 
+    name: str
+    options: Topology
+    selections: tuple[Selection, ...]
+    is_default: bool
+    setting: KeyPath
 
-def _check_label_key(key: str) -> str:
-    prefix, slash, name = key.rpartition("/")
-    if not _LABEL_NAME.fullmatch(name) or (slash and not is_dns_name(prefix)):
-        raise ValueError(f"'{key}' is not a Kubernetes label key such as example.com/rack")
-    if prefix in _FOREIGN_PREFIXES:
-        raise ValueError(f"'{key}' belongs to Kubernetes or its controllers. Use a prefix of your own")
-    return key
+    @property
+    def layout(self) -> str:
+        """What the lock files its blocks under."""
+        return "/".join(map(str, self.setting[1::2]))
 
-
-DnsName = Annotated[str, AfterValidator(_check_dns_name)]
-LabelKey = Annotated[str, AfterValidator(_check_label_key)]
-
-
-class OutputOptions(Settings):
-    hosts: Selection = Field(default=Selection(), description="The hosts that this output covers.")
-
-
-class SlurmTreeOptions(OutputOptions):
-    """topology.conf for Slurm's topology/tree plugin."""
-
-
-class NodeLabelsOptions(OutputOptions):
-    """Partial Node manifests that carry topology labels."""
-
-    tier_labels: tuple[LabelKey, ...] = Field(
-        default=(),
-        description="Label keys, nearest tier first; further tiers get no label. Default: fabric.topograph.run/tier-N.",
-    )
-    node_domain: DnsName | None = Field(
-        default=None, description="Appended to short host names, where Nodes go by their fully qualified name."
-    )
-    node_names: dict[str, DnsName] = Field(default={}, description="Node names by host, where the two differ.")
-
-    @field_validator("tier_labels")
-    @classmethod
-    def _keys_differ(cls, keys: tuple[str, ...]) -> tuple[str, ...]:
-        if len(set(keys)) < len(keys):
-            raise ValueError("each tier needs a key of its own")
-        return keys
+    def keeps(self, host: str) -> bool:
+        return all(selection.keeps_host(host) for selection in self.selections)
 
 
 class Outputs(Record):
     """Each kind that is named here is rendered into outputs/CLUSTER/KIND/."""
 
     slurm_tree: SlurmTreeOptions | None = Field(default=None, alias="slurm-tree")
+    slurm_block: SlurmBlockOptions | None = Field(default=None, alias="slurm-block")
+    slurm_yaml: SlurmYamlOptions | None = Field(default=None, alias="slurm-yaml")
     node_labels: NodeLabelsOptions | None = Field(default=None, alias="node-labels")
+    nfd: NfdOptions | None = None
+    slinky: SlinkyOptions | None = None
+    kueue: KueueOptions | None = None
+    kai: KaiOptions | None = None
+    volcano: VolcanoOptions | None = None
+    graph: GraphOptions | None = None
+    kwok: KwokOptions | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -91,3 +66,29 @@ class Outputs(Record):
     def enabled(self) -> dict[str, OutputOptions]:
         fields = type(self).model_fields
         return {str(fields[name].alias): options for name, options in self if options is not None}
+
+    @property
+    def has_node_manifests(self) -> bool:
+        return self.node_labels is not None or (self.slinky is not None and self.slinky.mode == "skeleton")
+
+    def slurm_topologies(self, kind: str) -> list[SlurmTopology]:
+        """The topologies of one kind of Slurm file. Slinky can ask for a kind that is not enabled itself."""
+        if kind == "slurm-yaml":
+            file = self.slurm_yaml or SlurmYamlOptions()
+            default = file.default or next(iter(file.named_topologies))
+            return [
+                SlurmTopology(
+                    name, each, (file.hosts, each.hosts), name == default, ("outputs", kind, "topologies", name)
+                )
+                for name, each in file.named_topologies.items()
+            ]
+        if kind == "slurm-block":
+            topology = Topology(kind="block", **dict(self.slurm_block or ()))
+        else:
+            topology = Topology(kind="tree", **dict(self.slurm_tree or ()))
+        return [SlurmTopology("default", topology, (topology.hosts,), True, ("outputs", kind))]
+
+    def block_topologies(self) -> list[SlurmTopology]:
+        wanted = {*self.enabled(), self.slinky and self.slinky.topology}
+        kinds = [kind for kind in ("slurm-block", "slurm-yaml") if kind in wanted]
+        return [each for kind in kinds for each in self.slurm_topologies(kind) if each.options.kind == "block"]

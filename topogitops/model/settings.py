@@ -1,7 +1,7 @@
 """Building blocks of cluster.yaml: the base of its sections, host lists, and selection by pattern."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Annotated
 
@@ -75,5 +75,15 @@ class Selection(Settings):
             return False
         return not (self.exclude and any(map(_matcher(self.exclude), names)))
 
+    def idle_patterns(self, hosts: Collection[str]) -> list[str]:
+        """The patterns that match none of these hosts."""
+        return [
+            each for each in self.include + self.exclude if not any(map(Selection(include=(each,)).keeps_host, hosts))
+        ]
+
     def keeps_host(self, host: str) -> bool:
         return self.keeps_all or self.keeps(host, short_name(host))
+
+
+class OutputOptions(Settings):
+    hosts: Selection = Field(default=Selection(), description="The hosts that this output covers.")

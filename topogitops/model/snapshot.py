@@ -1,12 +1,16 @@
 """Snapshots: what a source saw, before any selection or naming."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from topogitops.model.base import Record
+from topogitops.model.lock import MAX_SOURCE_TIERS
+from topogitops.model.names import HostName
+
+TOO_DEEP = f"the switches above it form a cycle, or more than {MAX_SOURCE_TIERS} tiers"
 
 DeviceId = Annotated[str, StringConstraints(min_length=1)]
 Port = Annotated[int, Field(ge=0)]
@@ -33,14 +37,49 @@ class Switch(Record):
         return len(self.adapters) + len(self.links) + len(self.routers)
 
 
+class TreeSwitch(Record):
+    """A switch of a source that states a tree rather than cables."""
+
+    id: DeviceId
+    parent: DeviceId | None = None
+
+
+class HostFacts(Record):
+    """What a source states about one host."""
+
+    name: HostName
+    switch: DeviceId | None = Field(default=None, description="Its switch in the stated tree.")
+    domain: DeviceId | None = Field(default=None, description="The physical NVLink domain.")
+    clique: DeviceId | None = Field(default=None, description="The NVLink partition within that domain.")
+    sub_domain: DeviceId | None = None
+    gpus: int | None = Field(default=None, ge=0)
+    labels: dict[str, str] = Field(default={})
+
+
 @dataclass(frozen=True)
 class Snapshot:
-    switches: dict[str, Switch]
+    """A source fills the parts that it knows."""
 
-    def guids(self) -> Iterator[str]:
+    switches: dict[str, Switch] = field(default_factory=dict)
+    tree: dict[str, str | None] = field(default_factory=dict)  # each switch's parent
+    hosts: dict[str, HostFacts] = field(default_factory=dict)
+
+    def identities(self) -> Iterator[str]:
+        """What another capture of the same source would share with this one."""
+        yield from self.hosts
         yield from self.switches
         for switch in self.switches.values():
             yield from (cable[1] for cable in switch.adapters)
+
+    def switch_too_deep(self) -> str | None:
+        """A stated switch with too many above it, as each one in or below a loop has."""
+        for start in sorted(self.tree):
+            switch: str | None = start
+            for _ in range(MAX_SOURCE_TIERS):
+                switch = switch and self.tree.get(switch)
+            if switch is not None:
+                return start
+        return None
 
 
 class ShardFile(Record):
@@ -54,5 +93,6 @@ class ShardFile(Record):
 class SnapshotFile(ShardFile):
     """One shard of a source's snapshot."""
 
-    kind: Literal["cabling"]
-    switches: list[Switch]
+    hosts: list[HostFacts] = Field(default=[])
+    switches: list[Switch] = Field(default=[])
+    tree: list[TreeSwitch] = Field(default=[])

@@ -1,32 +1,58 @@
 """The kinds of output."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from topogitops.model.errors import InputError, Problems
+from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
-from topogitops.render import node_labels, slurm_tree
+from topogitops.render import graph
+from topogitops.render.kubernetes import delivery, kwok, nfd, node_labels, schedulers, slinky
 from topogitops.render.rendering import Rendering
+from topogitops.render.slurm import files
 
 # Each takes the resolved inventory and the kind's own options.
 RENDERERS: dict[str, Callable[[Inventory, Any], Rendering]] = {
-    "slurm-tree": slurm_tree.render,
+    "slurm-tree": lambda inventory, _: files.render(inventory, "slurm-tree"),
+    "slurm-block": lambda inventory, _: files.render(inventory, "slurm-block"),
+    "slurm-yaml": lambda inventory, _: files.render(inventory, "slurm-yaml"),
     "node-labels": node_labels.render,
+    "nfd": nfd.render,
+    "slinky": slinky.render,
+    "kueue": schedulers.render_kueue,
+    "kai": schedulers.render_kai,
+    "volcano": schedulers.render_volcano,
+    "graph": graph.render,
+    "kwok": kwok.render,
 }
 
 
 def render(inventory: Inventory) -> Rendering:
     """Every enabled output, with paths that start at its kind's folder."""
     result, problems = Rendering(), Problems()
+
+    def add(folder: str, rendering: Rendering) -> None:
+        result.files.update({f"{folder}/{path}": text for path, text in rendering.files.items()})
+        result.findings.extend(each for each in rendering.findings if each not in result.findings)
+
     for kind, options in inventory.config.outputs.enabled().items():
         with problems:
-            try:
-                rendering = RENDERERS[kind](inventory, options)
-            except InputError as error:
-                located = (replace(each, setting=("outputs", kind, *(each.setting or ()))) for each in error.problems)
-                raise InputError(*located) from None
-            result.files.update({f"{kind}/{path}": text for path, text in rendering.files.items()})
-            result.findings.extend(rendering.findings)
-    problems.raise_any()
+            add(kind, RENDERERS[kind](inventory, options))
+    result.findings.extend(_idle_settings(inventory))
+    if problems.found:
+        raise InputError(*dict.fromkeys(problems.found))  # outputs that share a file share its problems
+    if inventory.config.delivery:
+        add("delivery", delivery.render(inventory, inventory.config.delivery, result.files))
     return result
+
+
+def _idle_settings(inventory: Inventory) -> Iterator[Finding]:
+    """A slip in a host's name would otherwise leave a ghost Node selected, in silence."""
+    config, lock = inventory.config, inventory.lock
+    hosts = lock.host_named.keys() | {each.name for each in lock.tombstones}
+    idle = {f"outputs.{kind}.hosts": each.hosts.idle_patterns(hosts) for kind, each in config.outputs.enabled().items()}
+    idle["kubernetes.hosts"] = config.kubernetes.hosts.idle_patterns(hosts)
+    idle["kubernetes.nodeNames"] = sorted(config.kubernetes.node_names.keys() - hosts)
+    for setting, patterns in idle.items():
+        if patterns:
+            yield Finding("no-such-host", f"{setting}: no host matches {', '.join(map(repr, patterns))}.")

@@ -7,9 +7,10 @@ _inline = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=Fa
 _marked = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",\n", ": ")).encode
 
 
-def dumps(document: dict[str, object], depth: int) -> bytes:
-    """Containers down to `depth` get one line per item. Deeper ones stay on one line."""
-    return (_format(document, depth, "") + "\n").encode()
+def dumps(document: dict[str, object], depth: int, **depths: int) -> bytes:
+    """Containers down to `depth` get one line per item, and deeper ones stay on one. A key may have its own depth."""
+    items = (f" {_inline(key)}: {_format(document[key], depths.get(key, depth) - 1, ' ')}" for key in sorted(document))
+    return ("{\n" + ",\n".join(items) + "\n}\n").encode()
 
 
 def _format(value: object, depth: int, indent: str) -> str:

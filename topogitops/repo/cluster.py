@@ -1,6 +1,5 @@
 """Loads one cluster's files."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,10 @@ from topogitops.model.guids import KnownGuids
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import EMPTY_LOCK, Lock
 from topogitops.model.snapshot import Snapshot
-from topogitops.repo import config_file, documents, lock_files, sharded, snapshot_files
+from topogitops.repo import config_file, documents, lock_files, sharded, side_files, snapshot_files
 from topogitops.repo.config_file import ConfigFile
 from topogitops.repo.paths import ClusterPaths, files_under, read_bytes
-from topogitops.sources import node_name_map
+from topogitops.sources.registry import KINDS
 
 
 @dataclass(frozen=True)
@@ -34,24 +33,26 @@ class Cluster:
         return self.paths.name
 
     def load(self, fresh: Mapping[str, Snapshot] | None = None) -> Inventory:
-        """`fresh` snapshots stand in for the stored ones, which may then be damaged or absent."""
+        """`fresh` snapshots stand in for the stored ones, which may then be damaged. Per-host ones update them."""
         snapshots, lock, guids, problems = dict(fresh or {}), EMPTY_LOCK, KnownGuids(), Problems()
-        names: dict[str, str] = {}
+        side = side_files.SideFiles()
         with problems:
             lock = self.read_lock()
         if lock is not EMPTY_LOCK:
             with problems:
                 guids = lock_files.decode_guids(sharded.read_files(self.root, self.paths.guids), self.paths)
-        with problems, self.file.locating():
-            names = self._read_node_name_map()
+        with problems:
+            side = self.read_side_files()
         with problems:
             self._refuse_stray_snapshots()
-        in_use = {host.source for host in lock.hosts if not host.missing}
+        in_use = {name for host in lock.hosts if not host.missing for name in (host.source, host.domain_source)}
         for source in self.file.config.sources:
             folder = self.paths.snapshot(source.name)
             with problems:
                 files = sharded.read_files(self.root, folder)
-                if source.name in snapshots:
+                if source.name in snapshots and files and (update := KINDS[source.kind].update):
+                    snapshots[source.name] = update(snapshot_files.decode(folder, files), snapshots[source.name])
+                elif source.name in snapshots:
                     for path, data in files.items():
                         documents.check_version(data, path)
                 elif files:
@@ -59,7 +60,7 @@ class Cluster:
                 elif source.name in in_use:
                     problems.add(Problem("the snapshot is missing", snapshot_files.CURE, folder))
         problems.raise_any()
-        return Inventory(self.name, self.file.config, snapshots, names, lock, guids)
+        return Inventory(self.name, self.file.config, snapshots, side.node_name_map, lock, guids, side.slurm_conf)
 
     def read_lock(self) -> Lock:
         if (self.root / self.paths.lock).exists():
@@ -73,19 +74,9 @@ class Cluster:
         files = sharded.read_files(self.root, folder)
         return snapshot_files.decode(folder, files) if files else None
 
-    @property
-    def node_name_map_path(self) -> str | None:
-        name = self.file.config.naming.node_name_map
-        return name and os.path.normpath(Path(self.paths.folder, name))
-
-    def _read_node_name_map(self) -> dict[str, str]:
-        if not (path := self.node_name_map_path):
-            return {}
-        # Outside the repository it could differ between machines, and a pull request could have it read any file.
-        if not (self.root / path).resolve().is_relative_to(self.root) or not (self.root / path).is_file():
-            cause = f"{path} is not a file in this repository"
-            raise InputError(Problem(cause, "Copy the map beside cluster.yaml.", setting=("naming", "nodeNameMap")))
-        return node_name_map.parse(read_bytes(self.root, path), path)
+    def read_side_files(self) -> side_files.SideFiles:
+        with self.file.locating():
+            return side_files.read(self.root, self.paths, self.file.config)
 
     def _refuse_stray_snapshots(self) -> None:
         """A typo in a source's name must not cost its snapshot, nor a misnamed file go unread."""

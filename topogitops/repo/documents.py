@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from topogitops.model.base import Record
 from topogitops.model.errors import InputError, KeyPath, Problem
-from topogitops.repo.validation import explain, refuse_newer
+from topogitops.model.validation import explain, refuse_newer
 
 Document = TypeVar("Document", bound=Record)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.guids import GuidsFile, KnownGuids
+from topogitops.model.invariants import violations
 from topogitops.model.lock import Lock
 from topogitops.model.names import in_order, natural_key
 from topogitops.repo import canonical, documents, sharded
@@ -14,7 +15,7 @@ from topogitops.repo.paths import ClusterPaths
 def cure(paths: ClusterPaths) -> str:
     return (
         "The lock keeps names stable, so it is never rebuilt from nothing. Restore it from the base branch "
-        f"(git checkout main -- {paths.lock} {paths.guids}), then run `topogitops compile`."
+        f"(git checkout BRANCH -- {paths.lock} {paths.guids}), then run `topogitops compile`."
     )
 
 
@@ -31,9 +32,9 @@ def encode_lock(lock: Lock) -> bytes:
 
 def decode_lock(data: bytes, paths: ClusterPaths) -> Lock:
     lock = documents.parse(Lock, data, paths.lock, cure(paths))
-    if violations := list(lock.violations())[:20]:
+    if broken := list(violations(lock))[:20]:
         raise InputError(
-            *(Problem(cause, cure(paths), paths.lock, documents.line_of(data, at)) for at, cause in violations)
+            *(Problem(cause, cure(paths), paths.lock, documents.line_of(data, at)) for at, cause in broken)
         )
     return lock
 

@@ -14,7 +14,7 @@ from topogitops.model.finding import Finding
 from topogitops.model.guids import GuidsFile
 from topogitops.model.lock import Lock
 from topogitops.model.snapshot import SnapshotFile
-from topogitops.repo.config_file import ConfigFile, line_of
+from topogitops.repo.config_file import ConfigFile
 from topogitops.repo.paths import SCHEMAS
 
 CLUSTER_SCHEMA = f"{SCHEMAS}/cluster.schema.json"
@@ -51,5 +51,5 @@ def editor_complaints(file: ConfigFile) -> Iterator[Finding]:
         return  # a tag or an impossible date, which we read as text
     for error in Draft202012Validator(_schema(ClusterConfig)).iter_errors(values):
         if error.instance is not None:
-            line = line_of(file.lines, tuple(error.absolute_path))
+            line = file.line_of(tuple(error.absolute_path))
             yield Finding("schema", f"{file.path}:{line}: editors will mark this, unless it is quoted: {error.message}")

@@ -1,49 +1,72 @@
 """A source's snapshot as files."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 
-from topogitops.model.errors import InputError, Problem, Problems
-from topogitops.model.snapshot import Snapshot, SnapshotFile, Switch
+from topogitops.model.errors import InputError, KeyPath, Problem, Problems
+from topogitops.model.names import in_order
+from topogitops.model.snapshot import TOO_DEEP, Snapshot, SnapshotFile, TreeSwitch
 from topogitops.repo import canonical, documents, sharded
 
 CURE = "Restore the snapshot from git, or replace it with `topogitops discover`."
 
 
 def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
-    count = sharded.shard_count(sum(switch.cable_count for switch in snapshot.switches.values()), files_now)
-    shards: list[list[object]] = [[] for _ in range(count)]
+    # A host's line is as long as several cables'.
+    rows = sum(switch.cable_count for switch in snapshot.switches.values()) + 5 * len(snapshot.hosts)
+    count = sharded.shard_count(rows, files_now)
+    shards: list[defaultdict[str, list[object]]] = [defaultdict(list) for _ in range(count)]
     for guid, switch in sorted(snapshot.switches.items()):
         record: dict[str, object] = {"description": switch.description, "id": guid, "ports": switch.ports}
         for key, cables in (("adapters", switch.adapters), ("links", switch.links), ("routers", switch.routers)):
             if cables:
                 record[key] = sorted(cables)
-        shards[sharded.shard_of(guid, count)].append(record)
+        shards[sharded.shard_of(guid, count)]["switches"].append(record)
+    for name in in_order(snapshot.hosts):
+        shards[sharded.shard_of(name, count)]["hosts"].append(snapshot.hosts[name].model_dump(exclude_defaults=True))
+    for name in in_order(snapshot.tree):
+        stated = TreeSwitch(id=name, parent=snapshot.tree[name])
+        shards[sharded.shard_of(name, count)]["tree"].append(stated.model_dump(exclude_defaults=True))
     return {
-        sharded.shard_path(folder, number): canonical.dumps(
-            sharded.header(number, count) | {"kind": "cabling", "switches": switches}, depth=4
-        )
-        for number, switches in enumerate(shards)
+        sharded.shard_path(folder, number): canonical.dumps(sharded.header(number, count) | parts, depth=2, switches=4)
+        for number, parts in enumerate(shards)
     }
 
 
 def decode(folder: str, files: Mapping[str, bytes]) -> Snapshot:
     shards = sharded.parse_files(SnapshotFile, folder, files, CURE)
-    switches: dict[str, Switch] = {switch.id: switch for shard in shards.values() for switch in shard.switches}
+    snapshot = Snapshot(
+        {switch.id: switch for shard in shards.values() for switch in shard.switches},
+        {switch.id: switch.parent for shard in shards.values() for switch in shard.tree},
+        {host.name: host for shard in shards.values() for host in shard.hosts},
+    )
     problems, listed = Problems(), set()
     for path, shard in shards.items():
-        for index, switch in enumerate(shard.switches):
+        for at, name, references, known in _records(shard, snapshot):
             cause = ""
-            if switch.id in listed:
-                cause = f"switch {switch.id} is listed twice"
-            elif absent := {link[1] for link in switch.links}.difference(switches):
-                cause = f"switch {switch.id} has a cable to {min(absent)}, which is no switch of this snapshot"
-            listed.add(switch.id)
+            if (at[0], name) in listed:
+                cause = f"{name} is listed twice"
+            elif absent := [each for each in references if each is not None and each not in known]:
+                cause = f"{name} refers to {min(absent)}, which is no switch of this snapshot"
+            listed.add((at[0], name))
             if cause and len(problems.found) < 20:
-                problems.add(Problem(cause, CURE, path, documents.line_of(files[path], ("switches", index, "id"))))
+                problems.add(Problem(cause, CURE, path, documents.line_of(files[path], at)))
     problems.raise_any()
-    if not switches:
-        raise InputError(Problem("the snapshot holds no switch", CURE, folder))
-    return Snapshot(switches)
+    if deep := snapshot.switch_too_deep():
+        raise InputError(Problem(f"switch {deep}: {TOO_DEEP}", CURE, folder))
+    return snapshot
+
+
+def _records(
+    shard: SnapshotFile, snapshot: Snapshot
+) -> Iterator[tuple[KeyPath, str, set[str | None], Collection[str]]]:
+    """Each record's place and name, the switches that it refers to, and those that it may refer to."""
+    for index, switch in enumerate(shard.switches):
+        yield ("switches", index, "id"), switch.id, {link[1] for link in switch.links}, snapshot.switches
+    for index, stated in enumerate(shard.tree):
+        yield ("tree", index), stated.id, {stated.parent}, snapshot.tree
+    for index, host in enumerate(shard.hosts):
+        yield ("hosts", index), host.name, {host.switch}, snapshot.tree
 
 
 def impossible_cables(snapshot: Snapshot, folder: str) -> Iterator[Problem]:

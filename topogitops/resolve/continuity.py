@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from topogitops.model import hostlist
+from topogitops.model.finding import Finding
 from topogitops.model.lock import Group
-from topogitops.model.names import folded, natural_key
+from topogitops.model.names import folded, in_order, natural_key
 from topogitops.resolve.evidence import Evidence
 from topogitops.resolve.identity import remember
 from topogitops.resolve.layout import Layout, Place
 from topogitops.resolve.leaves import behind
 from topogitops.resolve.matching import match_groups
 from topogitops.resolve.naming import name_groups, name_root
-from topogitops.resolve.tiers import SeenGroup, SeenTree
+from topogitops.resolve.tiers import SeenGroup, SeenTree, Tier
 
 
 @dataclass(slots=True)
@@ -24,22 +26,26 @@ class _Member:
     home: SeenGroup
     cables: Mapping[SeenGroup, int]
     known_cables: int
+    # A pin agrees with the cables, or a group has left whole. Cables that are gone for good then hold nothing back.
+    confirmed: bool = False
 
     @property
     def goes_home(self) -> bool:
-        if self.group is None or (not self.home.switches and not self.known_cables):
+        if self.group is None or self.confirmed or (not self.home.switches and not self.known_cables):
             return True
         return 2 * self.cables.get(self.home, 0) > self.known_cables
 
 
 class Follower:
-    def __init__(self, layout: Layout, evidence: Evidence, reserved_names: set[str]) -> None:
+    def __init__(self, layout: Layout, evidence: Evidence, reserved_names: set[str], pinned: Mapping[str, str]) -> None:
+        """`pinned` gives the group that cluster.yaml holds a host in."""
+        self._pinned = pinned
         self.layout = layout
         self.evidence = evidence
         self.taken = set(map(folded, reserved_names | layout.groups.keys()))
         # Hosts and groups that the cables would put elsewhere, on too little evidence.
-        self.held_hosts: list[str] = []
-        self.held_groups: list[str] = []
+        self._held_hosts: list[str] = []
+        self._held_groups: list[str] = []
 
     def follow(self, trees: list[SeenTree]) -> None:
         names = self._place_hosts(trees)
@@ -52,16 +58,23 @@ class Follower:
             for tree, groups in climbing:
                 named = [group for group in groups if group in names]
                 # Tiers end at the first group that holds the whole fabric.
-                if len(named) > 1:
+                if len(named) > 1 or (named and tree.stated and tier <= len(tree.upper)):
                     above = tree.upper[tier - 1]
-                    members += [
-                        self._as_member(names[each], above.homes[each], above.cables.get(each)) for each in named
-                    ]
+                    members += [self._as_member(each, names[each], above) for each in named]
                     still_climbing.append((tree, above.groups))
                 elif named:
                     tops[names[named[0]]] = tree.source
             names, climbing = self._place_groups(tier, members), still_climbing
         self._part_subnets(tops)
+
+    def findings(self) -> list[Finding]:
+        findings = []
+        held = "kept in place, as no other group has more than half of the known cables. Check the cabling"
+        if hosts := in_order(self._held_hosts):
+            findings.append(Finding("held-host", f"{hostlist.brief(hosts)}: {held}, or add a pin.", tuple(hosts)))
+        if self._held_groups:
+            findings.append(Finding("held-group", f"group {hostlist.brief(self._held_groups)}: {held}."))
+        return findings
 
     def _place_hosts(self, trees: list[SeenTree]) -> dict[SeenGroup, str]:
         hosts, members, sources = self.layout.hosts, [], []
@@ -70,18 +83,22 @@ class Follower:
                 group = hosts[host].group if host in hosts else None
                 members.append(_Member(host, group, home, tree.leaves.cables[host], len(self.layout.adapters[host])))
                 sources.append(tree.source)
-        names = self._identify(0, members, Counter(place.group for place in hosts.values()))
+        names = self._identify(0, members, Counter(place.group or "" for place in hosts.values()))
         for member, source in zip(members, sources, strict=True):
-            if member.goes_home or names.get(member.home) == member.group:
+            if self._pinned.get(member.name, "") == names.get(member.home) != member.group:
+                member.confirmed = True
+            if member.goes_home or names.get(member.home, "") == member.group:
                 hosts[member.name] = Place(names[member.home], source, missing=False)
             else:
                 hosts[member.name] = hosts[member.name]._replace(missing=False)
-                self.held_hosts.append(member.name)
+                self._held_hosts.append(member.name)
         return names
 
-    def _as_member(self, name: str, home: SeenGroup, cables: Counter[SeenGroup] | None) -> _Member:
-        group, cables = self.layout.groups[name], cables or Counter()
-        return _Member(name, group.parent, home, cables, max(group.uplinks, cables.total()))
+    def _as_member(self, seen: SeenGroup, name: str, above: Tier[SeenGroup]) -> _Member:
+        group, cables = self.layout.groups[name], above.cables.get(seen, Counter())
+        whole = len(seen.switches) == len(self.layout.switches[name]) and len(cables) == 1
+        left_whole = whole and 2 * cables.total() >= max(group.uplinks, 4)
+        return _Member(name, group.parent, above.homes[seen], cables, max(group.uplinks, cables.total()), left_whole)
 
     def _place_groups(self, tier: int, members: list[_Member]) -> dict[SeenGroup, str]:
         names = self._identify(tier, members, Counter(group.parent or "" for group in self.layout.groups.values()))
@@ -91,14 +108,14 @@ class Follower:
             elif member.goes_home:
                 self.layout.set_parent(member.name, names[member.home], sum(member.cables.values()))
             else:
-                self.held_groups.append(member.name)
+                self._held_groups.append(member.name)
         return names
 
     def _identify(self, tier: int, members: list[_Member], sizes: Counter[str]) -> dict[SeenGroup, str]:
         """Names the seen groups of one tier: those that the lock knows, and new ones that gain a member."""
         layout = self.layout
         known = {name: layout.switches[name] for name, group in layout.groups.items() if group.tier == tier}
-        names = match_groups(((each.group, each.home) for each in members), sizes, known, self.evidence.links)
+        names = match_groups(((each.group, each.home) for each in members), sizes, known, self.evidence.switch_names)
 
         first_members: dict[SeenGroup, str] = {}
         newcomers = (member for member in members if member.home not in names and member.goes_home)

@@ -1,7 +1,7 @@
 """The snapshots as cluster.yaml selects and names them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from topogitops.model.config import ClusterConfig
@@ -9,7 +9,7 @@ from topogitops.model.errors import InputError, Problem
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import short_name
 from topogitops.model.snapshot import Snapshot
-from topogitops.model.source_options import Source
+from topogitops.model.source_options import IbnetdiscoverSource
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, spellings, switch_name
 
 Cable = tuple[str, str]  # adapter GUID, switch GUID
@@ -25,13 +25,17 @@ class Evidence:
     switch_sources: dict[str, str] = field(default_factory=dict)
     # GUIDs of adapters and switches that were seen, but that their source's patterns leave out.
     left_out: set[str] = field(default_factory=set)
+    named_by_hand: set[str] = field(default_factory=set)
 
 
 def gather(inventory: Inventory) -> Evidence:
-    evidence, given = Evidence(), inventory.given_names
+    given = inventory.given_names
+    evidence = Evidence(named_by_hand=set(given))
     described: defaultdict[str, list[Cable]] = defaultdict(list)
     for index, source in enumerate(inventory.config.sources):
-        if snapshot := inventory.snapshots.get(source.name):
+        snapshot = inventory.snapshots.get(source.name, Snapshot())
+        evidence.switch_names |= {stated_id(source.name, switch): switch for switch in snapshot.tree}
+        if isinstance(source, IbnetdiscoverSource):
             _refuse_overlap(evidence, source, snapshot, index)
             _add_switches(evidence, source, snapshot, given)
             _add_adapters(evidence, described, source, snapshot, given)
@@ -39,20 +43,26 @@ def gather(inventory: Inventory) -> Evidence:
     return evidence
 
 
-def described_hosts(snapshots: Iterable[Snapshot], given: dict[str, str]) -> Iterable[str]:
-    """The host name on each named adapter, before any selection."""
-    cables = (cable for snapshot in snapshots for switch in snapshot.switches.values() for cable in switch.adapters)
-    return filter(None, (host_and_adapter(cable[4], given.get(cable[1]))[0] for cable in cables))
+def described_hosts(snapshot: Snapshot, given: dict[str, str]) -> Iterator[str]:
+    """The host names that a snapshot holds, with repeats and before any selection."""
+    yield from snapshot.hosts
+    cables = (cable for switch in snapshot.switches.values() for cable in switch.adapters)
+    yield from filter(None, (host_and_adapter(cable[4], given.get(cable[1]))[0] for cable in cables))
 
 
-def _refuse_overlap(evidence: Evidence, source: Source, snapshot: Snapshot, index: int) -> None:
+def stated_id(source: str, switch: str) -> str:
+    """Two sources may well both state a switch called core. The # is kept for stand-ins."""
+    return f"{source}:{switch.replace('%', '%25').replace('#', '%23')}"
+
+
+def _refuse_overlap(evidence: Evidence, source: IbnetdiscoverSource, snapshot: Snapshot, index: int) -> None:
     if shared := snapshot.switches.keys() & evidence.switch_sources.keys():
         guid = min(shared)
         cause = f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch 0x{guid})"
         raise InputError(Problem(cause, "Give each subnet to one source, once.", setting=("sources", index)))
 
 
-def _add_switches(evidence: Evidence, source: Source, snapshot: Snapshot, given: dict[str, str]) -> None:
+def _add_switches(evidence: Evidence, source: IbnetdiscoverSource, snapshot: Snapshot, given: dict[str, str]) -> None:
     links = evidence.links
     for guid, switch in snapshot.switches.items():
         name = evidence.switch_names[guid] = switch_name(switch.description, given.get(guid))
@@ -70,7 +80,11 @@ def _add_switches(evidence: Evidence, source: Source, snapshot: Snapshot, given:
 
 
 def _add_adapters(
-    evidence: Evidence, described: dict[str, list[Cable]], source: Source, snapshot: Snapshot, given: dict[str, str]
+    evidence: Evidence,
+    described: dict[str, list[Cable]],
+    source: IbnetdiscoverSource,
+    snapshot: Snapshot,
+    given: dict[str, str],
 ) -> None:
     selection, keeps_all = source.adapters, source.adapters.keeps_all
     for switch_guid, switch in snapshot.switches.items():

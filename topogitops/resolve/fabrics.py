@@ -3,20 +3,25 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
 from statistics import median_high
 
+from topogitops.model.lock import Group
 from topogitops.resolve.evidence import Cable, Evidence
+from topogitops.resolve.layout import Layout
 from topogitops.resolve.overlap import components, merge_by_majority
 
+# In an outage the leaves of any two subnets can seem to line up, so planes are told only with this share of hosts up.
+_QUORUM = 0.9
 
-@dataclass
+
+@dataclass(eq=False)
 class Fabric:
     """Switches that reach each other, or parallel planes of them, with the hosts that they schedule."""
 
     source: str
     switches: set[str]
     cables: dict[str, list[Cable]]
-    cables_per_host: int  # the median, on one plane
 
     def hosts_by_switch(self) -> dict[str, frozenset[str]]:
         hosts = defaultdict(list)
@@ -27,59 +32,85 @@ class Fabric:
 
 
 def scheduling_fabrics(
-    evidence: Evidence, cables: Mapping[str, list[Cable]], sources: Sequence[str], known: Mapping[str, tuple[str, int]]
+    evidence: Evidence, cables: Mapping[str, list[Cable]], sources: Sequence[str], layout: Layout
 ) -> list[Fabric]:
-    """Gives each host to one fabric. `known` holds each host's source and cable count from the lock."""
-
-    def rank(fabric: Fabric) -> tuple[int, ...]:
-        # Known cables count, so that a dead rail does not hand the hosts to their storage fabric.
-        usual = median_high(
-            max(len(seen), known[host][1] if host in known and known[host][0] == fabric.source else 0)
-            for host, seen in fabric.cables.items()
-        )
-        return -usual, sources.index(fabric.source), -fabric.cables_per_host, -len(fabric.cables)
-
-    chosen: list[Fabric] = []
-    for fabric in sorted(_connected(evidence, cables), key=rank):
-        rivals = [better for better in chosen if _serve_same_hosts(better, fabric)]
-        taken = {host for better in chosen for host in better.cables.keys() & fabric.cables.keys()}
-        if twin := next((better for better in rivals if _is_plane_of(better, fabric)), None):
-            twin.switches |= fabric.switches
-            for host in fabric.cables.keys() - (taken - twin.cables.keys()):
-                twin.cables[host] = twin.cables.get(host, []) + fabric.cables[host]
-            continue
-        # A compute host that shows up only on the storage fabric is missing, not moved.
-        rival_sources = {better.source for better in rivals} - {fabric.source}
-        taken.update(host for host in fabric.cables if host in known and known[host][0] in rival_sources)
-        fabric.cables = {host: seen for host, seen in fabric.cables.items() if host not in taken}
-        if fabric.cables:
-            chosen.append(fabric)
-    return chosen
+    """Gives each host to one fabric, or to none if it is seen only on one that does not schedule it."""
+    fabrics = _connected(evidence, cables)
+    if len(fabrics) > 1:
+        fabrics.sort(key=lambda fabric: (sources.index(fabric.source), -len(fabric.cables)))
+        fabrics = _join_planes(fabrics, layout)
+        _settle_shared_hosts(fabrics, layout)
+    return [fabric for fabric in fabrics if fabric.cables]
 
 
 def _connected(evidence: Evidence, cables: Mapping[str, list[Cable]]) -> list[Fabric]:
-    parts = list(components(evidence.links, evidence.links))
-    part_of = {switch: index for index, part in enumerate(parts) for switch in part}
-    cables_on: list[dict[str, list[Cable]]] = [{} for _ in parts]
+    parts = components(evidence.links, evidence.links)
+    fabrics = [Fabric(evidence.switch_sources[min(part)], part, {}) for part in parts]
+    if len(fabrics) == 1:
+        fabrics[0].cables = dict(cables)
+        return fabrics
+    fabric_of = {switch: fabric for fabric in fabrics for switch in fabric.switches}
     for host, seen in cables.items():
         for cable in seen:
-            cables_on[part_of[cable[1]]].setdefault(host, []).append(cable)
-    return [
-        Fabric(evidence.switch_sources[min(part)], part, own, median_high(map(len, own.values())))
-        for part, own in zip(parts, cables_on, strict=True)
-        if own
-    ]
+            fabric_of[cable[1]].cables.setdefault(host, []).append(cable)
+    return fabrics
 
 
-def _serve_same_hosts(one: Fabric, other: Fabric) -> bool:
-    return 2 * len(one.cables.keys() & other.cables.keys()) > min(len(one.cables), len(other.cables))
+def _join_planes(fabrics: list[Fabric], layout: Layout) -> list[Fabric]:
+    roles = layout.roles()
+    planes: dict[Fabric, list[Fabric]] = {}
+    for fabric in fabrics:
+        first = next((each for each in planes if _are_planes(each, fabric, layout, roles)), fabric)
+        planes.setdefault(first, []).append(fabric)
+    for first, (_, *others) in planes.items():
+        for other in others:
+            first.switches |= other.switches
+            for host, seen in other.cables.items():
+                first.cables[host] = first.cables.get(host, []) + seen
+    return list(planes)
 
 
-def _is_plane_of(fabric: Fabric, candidate: Fabric) -> bool:
-    """Whether the candidate is more rails of the fabric: as many cables per host, on leaves that line up."""
-    if candidate.cables_per_host < fabric.cables_per_host:
+def _are_planes(one: Fabric, other: Fabric, layout: Layout, roles: Mapping[str, Group]) -> bool:
+    """Whether these are rails of the same hosts: as many cables per host, on leaves that line up."""
+    ours, theirs = (
+        {roles[switch].name for switch in fabric.switches if switch in roles and roles[switch].tier == 0}
+        for fabric in (one, other)
+    )
+    if ours and theirs:
+        return 2 * len(ours & theirs) > min(len(ours), len(theirs))
+    shared = one.cables.keys() & other.cables.keys()
+    if 2 * len(shared) <= min(len(one.cables), len(other.cables)):
         return False
-    leaves = candidate.hosts_by_switch()
-    groups = merge_by_majority(fabric.hosts_by_switch() | leaves, len)
-    aligned = sum(len(leaves.keys() & group) for group in groups if not leaves.keys() >= set(group))
-    return 2 * aligned > len(leaves)
+    expected = [host for host, place in layout.hosts.items() if place.group in ours | theirs]
+    if len(shared.intersection(expected)) < _QUORUM * len(expected):
+        return False
+    if len({median_high(len(fabric.cables[host]) for host in shared) for fabric in (one, other)}) > 1:
+        return False
+    leaves = other.hosts_by_switch()
+    groups = merge_by_majority(one.hosts_by_switch() | leaves, len)
+    return 2 * sum(len(leaves.keys() & group) for group in groups if not leaves.keys() >= set(group)) > len(leaves)
+
+
+def _settle_shared_hosts(fabrics: list[Fabric], layout: Layout) -> None:
+    """Of two fabrics, the one with more cables per shared host schedules those hosts. A tie goes to the earlier."""
+    claims = {fabric: {host: len(seen) for host, seen in fabric.cables.items()} for fabric in fabrics}
+    # Known cables count too, so that no fault hands a host to its storage fabric.
+    fabric_of = {guid: fabric for fabric in fabrics for seen in fabric.cables.values() for guid, _ in seen}
+    main = {fabric.source: fabric for fabric in reversed(fabrics)}
+    for host, guids in layout.adapters.items():
+        homes = {fabric_of.get(guid) for guid in guids} - {None} or {main.get(layout.hosts[host].source)}
+        for home in filter(None, homes if guids else ()):
+            claims[home][host] = max(claims[home].get(host, 0), len(guids))
+
+    @cache
+    def better(earlier: Fabric, later: Fabric) -> Fabric:
+        shared = claims[earlier].keys() & claims[later].keys()
+        return max(earlier, later, key=lambda fabric: median_high(claims[fabric][host] for host in shared))
+
+    claimants = defaultdict(list)
+    for fabric in fabrics:
+        for host in claims[fabric]:
+            claimants[host].append(fabric)
+    winners = {host: reduce(better, each) for host, each in claimants.items()}
+    for fabric in fabrics:
+        fabric.cables = {host: seen for host, seen in fabric.cables.items() if winners[host] is fabric}

@@ -18,18 +18,29 @@ def find_renames(evidence: Evidence, known: Mapping[str, list[str]]) -> dict[str
     return renames
 
 
-def attribute_unnamed(evidence: Evidence, known: Mapping[str, list[str]]) -> tuple[dict[str, list[Cable]], list[Cable]]:
-    """Each host's cables, counting known adapters that lost their description, and the cables of no known host."""
-    if not evidence.unnamed:
-        return evidence.cables, []
+def credit_known_adapters(
+    evidence: Evidence, known: Mapping[str, list[str]]
+) -> tuple[dict[str, list[Cable]], list[Cable], dict[str, str]]:
+    """Each host's cables, with its known adapters that lost their name or have a stale one.
+
+    Also gives the unnamed cables of no known host, and the host behind each stale name.
+    """
+    new_names = sorted(evidence.cables.keys() - known.keys()) if known else []
+    if not evidence.unnamed and not new_names:
+        return evidence.cables, [], {}
     owners = {guid: host for host, guids in known.items() for guid in guids}
-    cables, strangers = dict(evidence.cables), []
+    cables, strangers, misnamed = dict(evidence.cables), [], {}
     for cable in evidence.unnamed:
         if host := owners.get(cable[0]):
             cables[host] = [*cables.get(host, ()), cable]
         else:
             strangers.append(cable)
-    return cables, strangers
+    for name in new_names:
+        host, *others = {None if guid in evidence.named_by_hand else owners.get(guid) for guid, _ in cables[name]}
+        # Where the host has replaced them, they have really gone to another.
+        if host and not others and len(cables.get(host, ())) + len(cables[name]) <= len(known[host]):
+            cables[host], misnamed[name] = cables.get(host, []) + cables.pop(name), host
+    return cables, strangers, misnamed
 
 
 def remember(known: list[str], seen: Collection[str], visible: Container[str]) -> list[str]:

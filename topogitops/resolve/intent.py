@@ -1,7 +1,7 @@
 """Lays cluster.yaml's pins and declarations over what discovery decided."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Any, Literal
 
 from topogitops.model import hostlist
 from topogitops.model.config import ClusterConfig
@@ -16,6 +16,13 @@ _PlacedBy = Literal["source", "pin", "declaration"]
 
 def names_given(config: ClusterConfig) -> set[str]:
     return {pin.name for pin in config.pins if pin.name} | {switch.name for switch in config.declared.switches}
+
+
+def pinned_groups(config: ClusterConfig) -> dict[str, str]:
+    """Each pinned host's group, by the name that discovery gave it."""
+    first_names = {pin.name: pin.group for pin in config.pins}
+    pins = ((pin.hosts, first_names.get(pin.group, pin.group)) for pin in config.pins if pin.hosts)
+    return {host: group for hosts, group in pins for host in hostlist.expand(hosts)}
 
 
 def groups_mentioned(config: ClusterConfig) -> set[str]:
@@ -62,7 +69,7 @@ class Overlay:
     def host_names(self) -> set[str]:
         return self.layout.hosts.keys() | self._overruled.keys()
 
-    def host(self, name: str, shard: int) -> Host:
+    def host(self, name: str, **other_fields: Any) -> Host:
         seen_in, source, missing = self.layout.hosts.get(name, (None, None, False))
         group, placed_by = self._overruled.get(name, (seen_in, "source"))
         return Host(
@@ -71,8 +78,8 @@ class Overlay:
             source=source,
             missing=missing,
             placed_by=placed_by,
-            source_group=self._final(seen_in) if seen_in != group else None,
-            shard=shard,
+            source_group=self._final(seen_in) if placed_by != "source" else None,
+            **other_fields,
         )
 
     def _final(self, name: str | None) -> str | None:

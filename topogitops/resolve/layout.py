@@ -8,7 +8,7 @@ from topogitops.model.lock import Group, Lock
 
 
 class Place(NamedTuple):
-    group: str
+    group: str | None  # None where a source lists the host but no switch
     source: str
     missing: bool
 
@@ -30,13 +30,19 @@ class Layout:
             if (name := first_names.get(group.name))
         }
         hosts = {
-            host.name: Place(first_names[host.source_group or host.group], host.source, host.missing)
+            host.name: Place(first_names.get(host.group_by_source or ""), host.source, host.missing)
             for host in lock.hosts
-            if host.source and host.group
+            if host.source
         }
         # After a merge, the GUID files may know more or less than the lock does.
         adapters = {host: guids.adapters.get(host, []) for host in hosts}
         return cls(hosts, groups, adapters, {name: guids.switches.get(name, {}) for name in groups})
+
+    def known_guids(self) -> KnownGuids:
+        return KnownGuids(
+            {host: guids for host, guids in self.adapters.items() if guids},
+            {name: switches for name, switches in self.switches.items() if switches},
+        )
 
     def roles(self) -> dict[str, Group]:
         return {switch: self.groups[name] for name, switches in self.switches.items() for switch in switches}
@@ -55,8 +61,8 @@ class Layout:
     def keep_groups(self, wanted: set[str]) -> None:
         """Drops each group that is neither wanted nor above a host or a wanted group."""
         kept = set()
-        for start in wanted.union(place.group for place in self.hosts.values()):
-            name: str | None = start
+        for start in {*wanted, *(place.group for place in self.hosts.values())}:
+            name = start
             while name in self.groups and name not in kept:
                 kept.add(name)
                 name = self.groups[name].parent

@@ -7,26 +7,33 @@ from topogitops.model.lock import Group
 from topogitops.resolve.evidence import Links
 from topogitops.resolve.fabrics import Fabric
 
-_HOSTS_SUFFIX = "/hosts"
+_ROLE_MARK = "#"
 
 
-def stand_in(spine: str) -> str:
-    """The ID of the imaginary leaf that holds a spine's hosts, as no Slurm switch may have both hosts and children."""
-    return spine + _HOSTS_SUFFIX
+def stand_in(switch: str, role: str = "hosts") -> str:
+    """The ID of an imaginary switch below this one. No Slurm switch may have both hosts and children."""
+    return f"{switch}{_ROLE_MARK}{role}"
 
 
 def behind(switch: str) -> str:
-    """The physical switch that an ID stands for."""
-    return switch.removesuffix(_HOSTS_SUFFIX)
+    """The real switch that an ID stands for."""
+    return switch.partition(_ROLE_MARK)[0]
 
 
-def move_hosts_off_spines(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> tuple[Fabric, Links]:
-    """The same fabric, with a stand-in leaf under each spine that carries hosts."""
-    load = Counter(switch for cables in fabric.cables.values() for _, switch in cables)
-    spines = _spines(load, links, roles)
+def role_of(switch: str) -> str:
+    return switch.partition(_ROLE_MARK)[2]
+
+
+def loads(fabric: Fabric) -> Counter[str]:
+    """Host cables by switch."""
+    return Counter(switch for cables in fabric.cables.values() for _, switch in cables)
+
+
+def move_hosts_off(spines: set[str], fabric: Fabric, links: Links) -> tuple[Fabric, Links]:
+    """The same fabric, with a stand-in leaf under each of these switches to carry its hosts."""
     if not spines:
         return fabric, links
-    links = dict(links)
+    load, links = loads(fabric), dict(links)
     for spine in spines:
         links[spine] = links[spine] | {stand_in(spine): load[spine]}
         links[stand_in(spine)] = {spine: load[spine]}
@@ -34,10 +41,10 @@ def move_hosts_off_spines(fabric: Fabric, links: Links, roles: Mapping[str, Grou
         host: [(adapter, stand_in(switch) if switch in spines else switch) for adapter, switch in seen]
         for host, seen in fabric.cables.items()
     }
-    return Fabric(fabric.source, fabric.switches | set(map(stand_in, spines)), cables, fabric.cables_per_host), links
+    return Fabric(fabric.source, fabric.switches | set(map(stand_in, spines)), cables), links
 
 
-def _spines(load: Counter[str], links: Links, roles: Mapping[str, Group]) -> set[str]:
+def spines_with_hosts(load: Counter[str], links: Links, roles: Mapping[str, Group]) -> set[str]:
     # A switch keeps the role that the lock knows, or hosts going down would turn leaves into spines and back.
     known_leaves = {switch for switch, group in roles.items() if group.tier == 0}
     leaves = known_leaves | load.keys()
@@ -47,14 +54,16 @@ def _spines(load: Counter[str], links: Links, roles: Mapping[str, Group]) -> set
     # The likeliest spines first, so that their hosts do not make a nearly empty leaf below look like a spine itself.
     for switch in sorted(nearby, key=lambda switch: (-nearby[switch], switch)):
         below = leaves.intersection(links[switch])
-        if (switch in roles and below & known_leaves) or _looks_like_spine(switch, below, load, links):
+        known = stand_in(switch) in known_leaves or (switch in roles and below & known_leaves)
+        if known or _looks_like_spine(switch, below, load, links):
             leaves.remove(switch)
     return load.keys() - leaves
 
 
 def _looks_like_spine(switch: str, leaves: set[str], load: Counter[str], links: Links) -> bool:
-    """It joins leaves that each have far more hosts than it has, or leaves that a hostless spine joins too."""
-    if sum(load[leaf] >= 2 * load[switch] for leaf in leaves) >= 2:
+    """It joins leaves with far more hosts than it has, or fuller ones that are cabled alike, or has a hostless twin."""
+    fuller = Counter(frozenset(links[leaf]) for leaf in leaves if load[leaf] > load[switch])
+    if sum(load[leaf] >= 2 * load[switch] for leaf in leaves) >= 2 or max(fuller.values(), default=0) >= 2:
         return True
     if len(leaves) < 2 or sum(load[leaf] for leaf in leaves) <= load[switch]:
         return False

@@ -5,6 +5,9 @@ from collections.abc import Container, Iterable, Mapping
 
 from topogitops.resolve.tiers import SeenGroup
 
+# Members that all left their switches standing empty yield to the group whose switches they are now on.
+_LEFT_BEHIND = 0.25
+
 
 def match_groups(
     members: Iterable[tuple[str | None, SeenGroup]],
@@ -25,6 +28,8 @@ def match_groups(
     groups = {seen for _, seen in members}
     shared_switches = Counter((seen, name_of[each]) for seen in groups for each in seen.switches if each in name_of)
 
+    manned = {name for _, name in shared_switches}
+
     ranked = []
     for pair in shared_members.keys() | shared_switches.keys():
         seen, name = pair
@@ -34,6 +39,8 @@ def match_groups(
         if not switches and present_switches[name] and 2 * shared_members[pair] <= sizes[name]:
             continue
         score = shared_members[pair] / max(present[name], 1) + switches / max(present_switches[name], switches, 1)
+        if not switches and present_switches[name] and name not in manned:
+            score -= _LEFT_BEHIND
         ranked.append(((-score, -shared_members[pair], name, seen.switches, -seen.weight), seen, name))
 
     names: dict[SeenGroup, str] = {}

@@ -1,20 +1,32 @@
 """Names for new groups: readable, legal for Slurm and Kubernetes, and never positional."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 
 from topogitops.model.names import MAX_GROUP_NAME, folded, in_order, is_group_name
-from topogitops.resolve.leaves import behind
+from topogitops.resolve.leaves import behind, role_of
 
 
 def name_groups(groups: Sequence[Sequence[str]], switch_names: Mapping[str, str], taken: set[str]) -> list[str]:
-    """A name for each list of switches. `taken` holds folded names, and gains these."""
-    choices = [filter(is_group_name, _candidates(switches, switch_names)) for switches in groups]
+    """A name for each list of switches."""
+    return choose_names([_candidates(switches, switch_names) for switches in groups], taken)
+
+
+def name_root(first_child: str, taken: set[str]) -> str:
+    """A name for a common root that has no switch of its own."""
+    numbered = (legal(f"root-{first_child}", f"-{number}") for number in count(2))
+    return choose_names([chain(["root", legal(f"root-{first_child}")], numbered)], taken)[0]
+
+
+def choose_names(candidates: Sequence[Iterator[str]], taken: set[str]) -> list[str]:
+    """The first legal and free name of each. `taken` holds folded names, and gains these."""
+    choices = [filter(is_group_name, each) for each in candidates]
     names = [next(each) for each in choices]
     while True:
-        # A name that two new groups want describes neither, so both take their next choice.
+        # A name that two want describes neither, so both take their next choice.
         wanted = Counter(map(folded, names))
         clashing = [index for index, name in enumerate(names) if wanted[folded(name)] > 1 or folded(name) in taken]
         if not clashing:
@@ -24,40 +36,34 @@ def name_groups(groups: Sequence[Sequence[str]], switch_names: Mapping[str, str]
             names[index] = next(choices[index])
 
 
+def legal(text: str, suffix: str = "", prefix: str = "sw") -> str:
+    """The nearest legal name that ends in `suffix`. `prefix` goes before text that could not start one."""
+    stem = _clean(text)
+    if (stem or suffix) and not is_group_name(stem[:MAX_GROUP_NAME].rstrip("-_")):
+        stem = f"{prefix}-{stem}"
+    return stem[: MAX_GROUP_NAME - len(suffix)].rstrip("-_") + suffix
+
+
+def tag(identity: str) -> str:
+    """A GUID as it is, and a short digest of any other ID."""
+    return identity if re.fullmatch(r"[0-9a-f]{16}", identity) else hashlib.sha256(identity.encode()).hexdigest()[:8]
+
+
 def _candidates(switches: Sequence[str], switch_names: Mapping[str, str]) -> Iterator[str]:
-    guid = behind(min(switches))
-    suffix = "-hosts" if all(behind(switch) != switch for switch in switches) else ""
+    guid = tag(behind(min(switches)))
+    suffix = f"-{role_of(switches[0])}" if all(map(role_of, switches)) else ""
     names = in_order({name for switch in switches if (name := _clean(switch_names[behind(switch)]))})
     if names:
-        yield _legal(_shared_words(names), suffix)
-        yield _legal(names[0], suffix)
-        yield _legal(names[0], f"-{_clean(guid)[-16:]}{suffix}")
-    yield _legal(f"sw-{_clean(guid)}", suffix)
-    for number in count(2):
-        yield _legal(f"sw-{_clean(guid)}", f"{suffix}-{number}")
-
-
-def name_root(first_child: str, taken: set[str]) -> str:
-    """A name for a common root that has no switch of its own."""
-    numbered = (_legal(f"root-{first_child}", f"-{number}") for number in range(2, len(taken) + 3))
-    name = next(
-        name
-        for name in ("root", _legal(f"root-{first_child}"), *numbered)
-        if is_group_name(name) and folded(name) not in taken
-    )
-    taken.add(folded(name))
-    return name
+        yield legal(_shared_words(names) or names[0], suffix)
+        yield legal(names[0], suffix)
+        yield legal(names[0], f"-{guid}{suffix}")
+    yield f"sw-{guid}{suffix}"
+    yield from (f"sw-{guid}{suffix}-{number}" for number in count(2))
 
 
 def _clean(text: str) -> str:
     # No dots: some schedulers join the names of a path with them.
     return re.sub(r"[^A-Za-z0-9_]+", "-", text).strip("-_")
-
-
-def _legal(stem: str, suffix: str = "") -> str:
-    if stem and not is_group_name(stem[:MAX_GROUP_NAME].rstrip("-_")):
-        stem = f"sw-{stem}"
-    return stem[: MAX_GROUP_NAME - len(suffix)].rstrip("-_") + suffix
 
 
 def _shared_words(names: list[str]) -> str:

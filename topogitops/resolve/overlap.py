@@ -4,21 +4,29 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from typing import TypeVar
 
+from topogitops.model.lock import Group
 from topogitops.resolve.evidence import Links
 
 Child = TypeVar("Child", bound=Hashable)
 
 
 def merge_by_majority(
-    children: Mapping[str, frozenset[Child]], weigh: Callable[[frozenset[Child]], int]
+    children: Mapping[str, frozenset[Child]],
+    weigh: Callable[[frozenset[Child]], int],
+    roles: Mapping[str, Group] | None = None,
 ) -> list[list[str]]:
-    """Joins two switches when they share more than half of the larger one's children, by weight."""
+    """Joins two switches when they share more than half of the larger one's children, by weight.
+
+    Switches that the lock has in different groups join only if their children are the same: with most hosts off,
+    two misplugged cables would be a majority.
+    """
     # A healthy fabric has few distinct sets, so comparing sets is far cheaper than comparing switches.
     alike: defaultdict[frozenset[Child], list[str]] = defaultdict(list)
     for switch in sorted(children):
         alike[children[switch]].append(switch)
     sets = list(alike)
     weights = [weigh(each) for each in sets]
+    known_as = [{roles[switch].name for switch in alike[each] if roles and switch in roles} for each in sets]
     leader = list(range(len(sets)))
 
     def find(index: int) -> int:
@@ -30,7 +38,10 @@ def merge_by_majority(
     holders: defaultdict[Child, list[int]] = defaultdict(list)
     for index, members in enumerate(sets):
         for other in set().union(*(holders[child] for child in members)):
-            if find(other) != find(index) and 2 * weigh(members & sets[other]) > max(weights[index], weights[other]):
+            apart = known_as[index] and known_as[other] and known_as[index].isdisjoint(known_as[other])
+            if apart or find(other) == find(index):
+                continue
+            if 2 * weigh(members & sets[other]) > max(weights[index], weights[other]):
                 leader[find(index)] = find(other)
         for child in members:
             holders[child].append(index)

@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from statistics import median_high
 from typing import Generic, TypeVar
 
-from topogitops.model.lock import MAX_TIERS, Group
+from topogitops.model.lock import MAX_SOURCE_TIERS, Group
 from topogitops.resolve.evidence import Links
 from topogitops.resolve.fabrics import Fabric
-from topogitops.resolve.leaves import move_hosts_off_spines
+from topogitops.resolve.leaves import loads, move_hosts_off, role_of, spines_with_hosts
 from topogitops.resolve.overlap import components, merge_by_majority
 
 Member = TypeVar("Member", bound=Hashable)
-# Declared switches need a few tiers above the discovered ones.
-_MAX_SEEN_TIERS = MAX_TIERS // 2
 # Groups joined sideways that together have less than this share of the largest are management, not peers.
 _MINOR_SHARE = 0.25
 
@@ -41,21 +40,44 @@ class SeenTree:
     source: str
     leaves: Tier[str]
     upper: list[Tier[SeenGroup]]
+    stated: bool = False  # by its source, so that each tier counts even with a single group
 
 
 def observe(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree:
     """`roles` gives the group that the lock has for a switch."""
-    fabric, links = move_hosts_off_spines(fabric, links, roles)
+    spines = spines_with_hosts(loads(fabric), links, roles)
+    tree = _climb(*move_hosts_off(spines, fabric, links), roles)
+    if cores := _cores_with_hosts(tree, roles):
+        return _climb(*move_hosts_off(spines | cores, fabric, links), roles)
+    return tree
+
+
+def _cores_with_hosts(tree: SeenTree, roles: Mapping[str, Group]) -> set[str]:
+    """A core has no leaf beside it to be told by. It passes for a small leaf that belongs to no one pod."""
+    if not tree.upper:
+        return set()
+    usual = median_high(group.weight for group in tree.leaves.groups)
+    return {
+        switch
+        for group, cables in tree.upper[0].cables.items()
+        if 2 * group.weight <= usual and 2 * max(cables.values()) <= cables.total()
+        for switch in group.switches
+        if not role_of(switch) and (switch not in roles or roles[switch].tier > 0)
+    }
+
+
+def _climb(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree:
     leaves = _group(
         {host: Counter([switch for _, switch in cables]) for host, cables in fabric.cables.items()},
         lambda host: len(fabric.cables[host]),
         len,
+        roles,
     )
     tree, groups = SeenTree(fabric.source, leaves, []), leaves.groups
     above = {switch for switch in fabric.switches if switch not in roles or roles[switch].tier > 0}
     while len(groups) > 1:
         above.difference_update(*(group.switches for group in groups))
-        tier = _next_tier(groups, above, links) if len(tree.upper) + 2 < _MAX_SEEN_TIERS else None
+        tier = _next_tier(groups, above, links, roles) if len(tree.upper) + 2 < MAX_SOURCE_TIERS else None
         if tier is None and tree.upper and _absorb_management(tree.upper[-1], roles):
             break
         tree.upper.append(tier or _common_root(groups))
@@ -68,6 +90,7 @@ def _group(
     cables: Mapping[Member, Mapping[str, int]],
     weight_of: Callable[[Member], int],
     weigh: Callable[[frozenset[Member]], int],
+    roles: Mapping[str, Group],
 ) -> Tier[Member]:
     """Merges the switches that these members are cabled to, and puts each member where most of its cables are."""
     members_of = defaultdict(list)
@@ -75,7 +98,7 @@ def _group(
         for switch in switches:
             members_of[switch].append(member)
     children = {switch: frozenset(members) for switch, members in members_of.items()}
-    groups = [SeenGroup(switches) for switches in merge_by_majority(children, weigh)]
+    groups = [SeenGroup(switches) for switches in merge_by_majority(children, weigh, roles)]
     group_of = {switch: group for group in groups for switch in group.switches}
     # Ties go to the larger group, then to the lower GUID.
     sizes = {
@@ -98,7 +121,9 @@ def _weight(groups: Iterable[SeenGroup]) -> int:
     return sum(group.weight for group in groups)
 
 
-def _next_tier(groups: list[SeenGroup], above: set[str], links: Links) -> Tier[SeenGroup] | None:
+def _next_tier(
+    groups: list[SeenGroup], above: set[str], links: Links, roles: Mapping[str, Group]
+) -> Tier[SeenGroup] | None:
     """The tier over these groups, or None where most of them have no way up."""
     group_of = {switch: group for group in groups for switch in group.switches}
     useful = _without_dead_ends(above, group_of, links)
@@ -110,7 +135,7 @@ def _next_tier(groups: list[SeenGroup], above: set[str], links: Links) -> Tier[S
                     counts[peer] = counts.get(peer, 0) + count
     if 2 * _weight(group for group in groups if uplinks[group]) <= _weight(groups):
         return None
-    tier = _group(uplinks, lambda group: group.weight, _weight)
+    tier = _group(uplinks, lambda group: group.weight, _weight, roles)
     _adopt_orphans(tier, groups, group_of, links)
     return tier
 

@@ -1,12 +1,13 @@
 """What `show` prints."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from topogitops.model import hostlist
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host
-from topogitops.model.names import NO_TOPOLOGY, counted, natural_key
+from topogitops.model.names import NO_TOPOLOGY, counted, in_order, natural_key
 from topogitops.resolve.descriptions import host_and_adapter, switch_name
 from topogitops.resolve.leaves import behind
 from topogitops.review.summary import shape
@@ -15,14 +16,20 @@ from topogitops.review.summary import shape
 def _counts(inventory: Inventory) -> dict[str, int]:
     switches = [switch for snapshot in inventory.snapshots.values() for switch in snapshot.switches.values()]
     links = sum(switch.cable_count for switch in switches)
-    return {"hosts": len(inventory.lock.hosts), "switches": len(switches), "links": links}
+    stated = sum(len(snapshot.tree) for snapshot in inventory.snapshots.values())
+    return {"hosts": len(inventory.lock.hosts), "switches": len(switches) + stated, "links": links}
 
 
 def as_json(inventory: Inventory, only: Host | None = None) -> dict[str, Any]:
     lock = inventory.lock
     return {
         "hosts": {
-            host.name: {"tiers": lock.tiers(host), "domain": None, "missing": host.missing, "gpus": None}
+            host.name: {
+                "tiers": lock.tiers(host),
+                "domain": host.domain_by(inventory.config.domains.by),
+                "missing": host.missing,
+                "gpus": host.gpus,
+            }
             for host in ([only] if only else lock.hosts)
         },
         "counts": _counts(inventory),
@@ -56,6 +63,12 @@ def tree_lines(inventory: Inventory) -> Iterator[str]:
             yield from branch(name, "", "")
     if unplaced := [host.name for host in lock.hosts if host.group is None]:
         yield f"{NO_TOPOLOGY} ({counted(len(unplaced), 'host')}): {hostlist.compress(unplaced)}"
+    domains = defaultdict(list)
+    for host in lock.hosts:
+        if domain := host.domain_by(inventory.config.domains.by):
+            domains[domain].append(host.name)
+    for name in in_order(domains):
+        yield f"NVLink domain {name} ({counted(len(domains[name]), 'host')}): {hostlist.compress(domains[name])}"
     if retired := [each.name for each in lock.tombstones if each.name not in lock.host_named]:
         yield f"retired: {hostlist.compress(retired)}"
 
@@ -66,6 +79,10 @@ def host_lines(inventory: Inventory, host: Host) -> Iterator[str]:
     yield host.name + (" (missing)" if host.missing else "")
     for tier, group in enumerate(inventory.lock.tiers(host)):
         yield f"  tier {tier}: {group}"
+    for record in inventory.lock.domains:
+        if getattr(host, record.kind) == record.name:
+            when = ", until it was detached" if host.detached else ""
+            yield f"  {record.kind.replace('_', '-')}: {record.name} ({record.id} in source {host.domain_source}){when}"
     yield f"  why: {_reason(inventory, host, sum(at_home for _, at_home in cables))}"
     for text, at_home in cables:
         yield f"  {text}" + ("" if at_home else "  (outside its group)")
@@ -94,5 +111,7 @@ def _reason(inventory: Inventory, host: Host, cables_at_home: int) -> str:
     if host.missing:
         return f"source {host.source} saw it here last, and it keeps its place until it is retired"
     known = len(inventory.guids.adapters.get(host.name, ()))
+    if not known:
+        return f"source {host.source} {'states it' if host.group else 'gives it no switch'}"
     held = "" if 2 * cables_at_home > known else ", and no other group has more than half"
     return f"{host.group} has {cables_at_home} of its {counted(known, 'known cable')} (source {host.source}){held}"

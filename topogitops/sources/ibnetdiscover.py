@@ -10,6 +10,7 @@ from typing import NamedTuple, NoReturn
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.names import counted
 from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
+from topogitops.sources.capture import Reading, Text
 from topogitops.sources.text import line_at
 
 _REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
@@ -36,8 +37,8 @@ def recognises(text: str) -> bool:
     return header is not None or "# Topology file: generated" in text
 
 
-def parse(text: str, origin: str) -> Snapshot:
-    return _Parser(text, origin).snapshot()
+def parse(text: Text) -> Reading:
+    return Reading(_Parser(text.content, text.origin).snapshot())
 
 
 class _Parser:

@@ -9,20 +9,25 @@ from topogitops.model.errors import ExternalError, InputError, Problem
 from topogitops.model.finding import Finding
 from topogitops.model.snapshot import Snapshot
 from topogitops.model.source_options import Source
-from topogitops.sources import command, ibnetdiscover
+from topogitops.sources import command, ibnetdiscover, nvidia_smi, topograph_model
+from topogitops.sources.capture import Capture, Reading, Text
 from topogitops.sources.text import decode
 
 
 @dataclass(frozen=True)
 class SourceKind:
     recognises: Callable[[str], bool]
-    parse: Callable[[str, str], Snapshot]
+    parse: Callable[[Text], Reading]
     default_name: str
-    default_command: tuple[str, ...]
+    default_command: tuple[str, ...] = ()
+    # For per-host output: the stored snapshot, updated with a fresh one that has only some hosts.
+    update: Callable[[Snapshot, Snapshot], Snapshot] | None = None
 
 
 KINDS = {
     "ibnetdiscover": SourceKind(ibnetdiscover.recognises, ibnetdiscover.parse, "ib", ("ibnetdiscover",)),
+    "topograph-model": SourceKind(topograph_model.recognises, topograph_model.parse, "model"),
+    "nvidia-smi": SourceKind(nvidia_smi.recognises, nvidia_smi.parse, "nvlink", update=nvidia_smi.update),
 }
 
 # Files that people bring by mistake, so that the refusal can say what they are.
@@ -37,33 +42,35 @@ _LOOKALIKES = {
 }
 
 
-@dataclass(frozen=True)
-class Capture:
-    origin: str
-    kind: str
-    snapshot: Snapshot
+class UnrecognisedError(InputError):
+    """Text that is empty, or in no format that we read."""
 
 
-def read_capture(data: bytes, origin: str) -> Capture:
+def read_capture(data: bytes, origin: str, file_name: str | None = None) -> Capture:
     text = decode(data, origin)
     if not text or text.isspace():
-        raise InputError(Problem("it is empty", "Capture again: ibnetdiscover > capture.txt", origin))
+        raise UnrecognisedError(Problem("it is empty", "Check that the command which wrote it succeeded.", origin))
     for name, kind in KINDS.items():
         if kind.recognises(text):
-            return Capture(origin, name, kind.parse(text, origin))
+            reading = kind.parse(Text(text, origin, file_name))
+            return Capture(origin, name, reading.snapshot, reading.findings)
     head = text[:100_000]
     guess = next((what for what, sign in _LOOKALIKES.items() if re.search(sign, head, re.M | re.I)), None)
     found = f"it looks like {guess}" if guess else f"it starts with {text.strip().splitlines()[0][:80]!r}"
-    cure = "Give the whole output of plain `ibnetdiscover`, which has Switch and Ca records."
-    raise InputError(Problem(f"not in a format that topogitops reads: {found}", cure, origin))
+    cure = "It reads plain `ibnetdiscover` output, Topograph models, and nvidia-smi's fabric query as CSV."
+    raise UnrecognisedError(Problem(f"not in a format that topogitops reads: {found}", cure, origin))
 
 
-def ask(source: Source, folder: Path) -> tuple[Capture, list[Finding]]:
+def ask(source: Source, folder: Path) -> Capture:
     """Runs the source's command. Nothing else in topogitops runs what cluster.yaml names."""
     output, complaints = command.run(source.command, source.timeout, folder)
     try:
         capture = read_capture(output, f"output of `{command.display(source.command)}`")
+        if capture.kind != source.kind:
+            raise InputError(Problem(f"it is {capture.kind} output, not {source.kind}", file=capture.origin))
     except InputError as error:
         said = [Problem(f"the command also said: {complaints}")] if complaints else []
         raise ExternalError(*error.problems, *said) from None
-    return capture, [Finding("source-stderr", f"source {source.name} said: {complaints}")] if complaints else []
+    if complaints:
+        capture.findings.append(Finding("source-stderr", f"source {source.name} said: {complaints}"))
+    return capture

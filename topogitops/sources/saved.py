@@ -5,25 +5,41 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topogitops.model.errors import InputError, Problem, Problems
+from topogitops.model.finding import Finding
 from topogitops.model.names import FOLDER_NAME, natural_key
-from topogitops.sources.registry import Capture, read_capture
+from topogitops.sources.capture import Capture
+from topogitops.sources.registry import KINDS, UnrecognisedError, read_capture
 from topogitops.sources.text import MAX_BYTES
 
 
 def read_saved(arguments: Sequence[str], folder: Path) -> list[tuple[str | None, Capture]]:
     """Each capture, with the source that its argument names, if any."""
-    captures = []
+    captures: list[tuple[str | None, Capture]] = []
     problems = Problems()
     for argument in arguments:
         source, path = _split(argument, folder)
-        if path == "-":
-            with problems:
-                captures.append((source, read_capture(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")))
-            continue
         with problems:
-            for name in _files(path, folder):
-                with problems:
-                    captures.append((source, read_capture(read_file(name, folder), name)))
+            captures += ((source, capture) for capture in _read_path(path, folder))
+    problems.raise_any()
+    return captures
+
+
+def _read_path(path: str, folder: Path) -> list[Capture]:
+    if path == "-":
+        return [read_capture(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")]
+    captures, problems = [], Problems()
+    strays: list[Problem] = []
+    for name in _files(path, folder):
+        with problems:
+            try:
+                captures.append(read_capture(read_file(name, folder), name, Path(name).name))
+            except UnrecognisedError as error:
+                strays += error.problems
+    # In a folder of per-host files, an empty one or an error message is a host that failed. It stops no other.
+    if captures and all(KINDS[capture.kind].update for capture in captures):
+        captures[0].findings.extend(Finding("no-answer", f"skipped {stray.headline}") for stray in strays)
+    else:
+        problems.found += strays
     problems.raise_any()
     return captures
 

@@ -23,6 +23,7 @@ class Build:
     outputs: dict[str, str]  # by path under outputs/NAME
     changes: changes.Changes
     host_changes: dict[str, list[str]]
+    renames: dict[str, str]
     findings: list[Finding]
 
     @property
@@ -68,13 +69,17 @@ def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -
         rendering.files,
         changes.plan(root, wanted, owned),
         summary.host_changes(inventory.lock, resolved.lock, resolution.renames),
-        resolution.findings + rendering.findings + _new_tombstones(inventory, resolved),
+        resolution.renames,
+        resolution.findings
+        + rendering.findings
+        + _new_tombstones(inventory, resolved)
+        + _new_levels(inventory, resolved),
     )
 
 
 def _require_named_host(inventory: Inventory, source: str) -> None:
     snapshot = inventory.snapshots[source]
-    if not any(described_hosts([snapshot], inventory.given_names)):
+    if snapshot.switches and not any(described_hosts(snapshot, inventory.given_names)):
         cure = (
             "Have the hosts set their node descriptions (the rdma-ndd service does), or name the adapters by GUID: "
             "`init --node-name-map FILE`, or `naming` in cluster.yaml."
@@ -84,7 +89,16 @@ def _require_named_host(inventory: Inventory, source: str) -> None:
 
 def _new_tombstones(before: Inventory, after: Inventory) -> list[Finding]:
     names = {each.name for each in after.lock.tombstones} - {each.name for each in before.lock.tombstones}
-    return [tombstone_warning(names)] if names and after.config.outputs.node_labels else []
+    return [tombstone_warning(names)] if names and after.config.outputs.has_node_manifests else []
+
+
+def _new_levels(before: Inventory, after: Inventory) -> list[Finding]:
+    old = {each.output: each.levels for each in before.lock.levels}
+    return [
+        Finding("levels-changed", f"{each.output}: a cluster refuses new levels under an old name. Set a new `name`.")
+        for each in after.lock.levels
+        if each.output != "volcano" and old.get(each.output, each.levels) != each.levels
+    ]
 
 
 def tombstone_warning(names: Collection[str]) -> Finding:

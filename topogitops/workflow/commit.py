@@ -11,11 +11,9 @@ from topogitops.workflow.build import Build
 
 
 def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
-    """cluster.yaml and its name map go in too, since the outputs would not follow from the commit without them."""
+    """cluster.yaml and the files that it names go in too, so that the outputs follow from the commit."""
     clusters = [each.cluster for each in builds]
-    named = {
-        path for each in clusters for path in (each.paths.config, each.paths.lock, each.node_name_map_path) if path
-    }
+    named = {path for each in clusters for path in (each.paths.config, each.paths.lock, *each.read_side_files().paths)}
     named.update(path for path in schemas.MODELS if (root / path).is_file())
     outputs = tuple(f"{each.paths.outputs}/" for each in clusters)
     records = tuple(f"{folder}/" for each in clusters for folder in (each.paths.snapshots, each.paths.guids))
@@ -38,7 +36,12 @@ def _message(builds: Sequence[Build]) -> str:
     if len(changed) == 1 and (headline := summary.headline(changed[0].host_changes)):
         subject += f": {headline}"
     paragraphs = [
-        "\n".join([f"{each.cluster.name}: {summary.shape(each.inventory.lock)}", *summary.details(each.host_changes)])
+        "\n".join(
+            [
+                f"{each.cluster.name}: {summary.shape(each.inventory.lock)}",
+                *summary.details(each.host_changes, each.renames),
+            ]
+        )
         for each in changed
     ]
     return "\n\n".join([subject, *paragraphs]) + "\n"

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem, Problems
-from topogitops.model.finding import Finding
-from topogitops.model.snapshot import Snapshot
 from topogitops.repo import session
 from topogitops.repo.changes import Changes
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.git import check_can_commit
 from topogitops.repo.paths import select_clusters
 from topogitops.sources import command, registry
+from topogitops.sources.capture import Capture
 from topogitops.sources.saved import read_saved
 from topogitops.workflow.build import Build, build
 from topogitops.workflow.commit import commit_builds
@@ -51,9 +50,9 @@ def _build_from_saved(clusters: list[Cluster], saved: Sequence[str], folder: Pat
     routed = route(read_saved(saved, folder), clusters)
     builds, problems = [], Problems()
     for cluster in clusters:
-        if fresh := {source: snapshot for (name, source), snapshot in routed.items() if name == cluster.name}:
+        if fresh := {source: capture for (name, source), capture in routed.items() if name == cluster.name}:
             with problems:
-                builds.append(build(cluster, cluster.load(fresh), fresh))
+                builds.append(_build(cluster, fresh))
     problems.raise_any()
     return builds
 
@@ -66,27 +65,28 @@ def _build_from_live(clusters: list[Cluster]) -> list[Build]:
     builds, problems = [], Problems()
     for cluster in clusters:
         with problems:
-            fresh, findings = ask_sources(cluster, cluster.root)
-            result = build(cluster, cluster.load(fresh), fresh)
-            builds.append(replace(result, findings=findings + result.findings))
+            builds.append(_build(cluster, ask_sources(cluster, cluster.root)))
     problems.raise_any()
     return builds
 
 
-def ask_sources(cluster: Cluster, folder: Path) -> tuple[dict[str, Snapshot], list[Finding]]:
-    snapshots, findings, problems = {}, [], Problems()
+def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
+    result = build(cluster, cluster.load({source: capture.snapshot for source, capture in fresh.items()}), fresh)
+    return replace(result, findings=[each for capture in fresh.values() for each in capture.findings] + result.findings)
+
+
+def ask_sources(cluster: Cluster, folder: Path) -> dict[str, Capture]:
+    captures, problems = {}, Problems()
     for source in cluster.file.config.sources:
         if not source.command:
-            findings.append(Finding("no-command", f"source {source.name} has no command, so it keeps its snapshot."))
+            log.info("%s: source %s has no command, so it keeps its snapshot.", cluster.name, source.name)
             continue
         log.info("%s: running %s", cluster.name, command.display(source.command))
         with problems:
             try:
-                capture, said = registry.ask(source, folder)
+                captures[source.name] = registry.ask(source, folder)
             except ExternalError as error:
                 named = (replace(each, cause=f"source {source.name}: {each.cause}") for each in error.problems)
                 raise ExternalError(*named) from None
-            snapshots[source.name] = capture.snapshot
-            findings += said
     problems.raise_any()
-    return snapshots, findings
+    return captures

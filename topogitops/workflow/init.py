@@ -4,7 +4,6 @@ import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median_high
@@ -14,7 +13,6 @@ from topogitops.model.config import slurm_release
 from topogitops.model.errors import InputError, Problem, Problems, suggest
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
-from topogitops.model.snapshot import Snapshot
 from topogitops.render.registry import RENDERERS
 from topogitops.repo import changes, config_file, git, session
 from topogitops.repo.cluster import Cluster
@@ -24,12 +22,13 @@ from topogitops.repo.schemas import schema_files
 from topogitops.resolve.descriptions import homonyms
 from topogitops.resolve.evidence import described_hosts
 from topogitops.sources import node_name_map
-from topogitops.sources.registry import KINDS, Capture
+from topogitops.sources.capture import Capture
+from topogitops.sources.registry import KINDS
 from topogitops.sources.saved import read_file, read_saved
 from topogitops.workflow import template
 from topogitops.workflow.build import Build, build
 from topogitops.workflow.discover import ask_sources
-from topogitops.workflow.routing import join, refuse_same_subnet
+from topogitops.workflow.routing import join, refuse_overlap
 
 DEFAULT_OUTPUTS = ("slurm-tree", "node-labels")
 
@@ -95,63 +94,77 @@ def _refuse_existing(root: Path, paths: ClusterPaths) -> None:
 
 
 def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build:
-    files, names = {}, None
+    files, names = {}, {}
     if request.node_name_map:
         data = files[f"{paths.folder}/{template.NODE_NAME_MAP}"] = read_file(request.node_name_map, root)
         names = node_name_map.parse(data, request.node_name_map)
-    command = shlex.split(request.command or "") or (
-        KINDS[request.source_kind].default_command if request.source_kind else ()
-    )
     captures = _name_sources(read_saved(request.saved, root))
-    kinds = {name: parts[0].kind for name, parts in captures.items()}
-    if not captures and request.source_kind:
-        kinds = {KINDS[request.source_kind].default_name: request.source_kind}
-    if command and len(kinds) > 1:
-        raise InputError(
-            Problem("one command cannot scan several subnets", "Set each source's command in cluster.yaml.")
-        )
-    outputs = list(dict.fromkeys(request.outputs or DEFAULT_OUTPUTS))
-    write = partial(
-        template.cluster_yaml, kinds, command, outputs, slurm_release(request.slurm_version), has_map=bool(files)
+    choices = template.Choices(
+        _sources(request, captures),
+        list(dict.fromkeys(request.outputs or DEFAULT_OUTPUTS)),
+        slurm_release(request.slurm_version),
+        has_map=bool(files),
     )
 
-    def cluster_from(text: str) -> Cluster:
-        return Cluster(root, paths, config_file.parse(text.encode(), paths.config))
+    def cluster() -> Cluster:
+        return Cluster(root, paths, config_file.parse(template.cluster_yaml(choices).encode(), paths.config))
 
-    snapshots: dict[str, Snapshot] = {name: join(parts) for name, parts in captures.items()}
-    findings: list[Finding] = []
-    if not snapshots:
-        snapshots, findings = ask_sources(cluster_from(write()), next(filter(Path.is_dir, (root, *root.parents))))
-    hosts = set(described_hosts(snapshots.values(), names or {}))
-    write = partial(write, full_names=any(len(full) > 1 for full in homonyms(hosts).values()))
-    cluster = cluster_from(write())
-    result = build(cluster, Inventory(paths.name, cluster.file.config, snapshots, names or {}), snapshots)
+    captures = captures or ask_sources(cluster(), next(filter(Path.is_dir, (root, *root.parents))))
+    snapshots = {name: capture.snapshot for name, capture in captures.items()}
+    hosts = {host for snapshot in snapshots.values() for host in described_hosts(snapshot, names)}
+    choices.full_names = any(len(full) > 1 for full in homonyms(hosts).values())
+    choices.has_domains = any(facts.domain for snapshot in snapshots.values() for facts in snapshot.hosts.values())
+    choices.has_tree = any(snapshot.switches or snapshot.tree for snapshot in snapshots.values())
+    chosen = cluster()
+    try:
+        result = build(chosen, Inventory(paths.name, chosen.file.config, snapshots, names), snapshots)
+    except InputError as error:  # there is no cluster.yaml to point into yet
+        raise InputError(*(replace(each, file="", line=None) for each in error.problems)) from None
 
-    first = result.inventory.lock.hosts[0]
-    files[paths.config] = write(example=(first.name, first.group or "")).encode()
+    choices.example = next(((host.name, host.group) for host in result.inventory.lock.hosts if host.group), None)
+    files[paths.config] = template.cluster_yaml(choices).encode()
     pending = changes.plan(root, files | schema_files())
     pending.add(result.changes)
-    findings += result.findings + _ghost_warning(result)
-    return replace(result, changes=pending, host_changes={}, findings=findings)
+    findings = [each for capture in captures.values() for each in capture.findings] + result.findings
+    return replace(result, changes=pending, host_changes={}, findings=findings + _ghost_warning(result))
 
 
-def _name_sources(captures: Sequence[tuple[str | None, Capture]]) -> dict[str, list[Capture]]:
-    """Each capture is a source of its own, unless SOURCE=PATH gives several the same name."""
-    refuse_same_subnet([capture for _, capture in captures])
+def _sources(request: InitRequest, captures: dict[str, Capture]) -> list[template.SourceChoice]:
+    kinds = {name: capture.kind for name, capture in captures.items()}
+    if not request.source_kind and not request.command:
+        return [template.SourceChoice(name, kind) for name, kind in kinds.items()]
+    live_kind = request.source_kind or next(iter(kinds.values()))
+    live = [name for name, kind in kinds.items() if kind == live_kind] or [KINDS[live_kind].default_name]
+    command = shlex.split(request.command or "") or KINDS[live_kind].default_command
+    if len(live) > 1:
+        raise InputError(Problem("one command cannot scan several subnets", "Set each one's command in cluster.yaml."))
+    if not command:
+        raise InputError(Problem(f"a live {live_kind} source needs a command", "Give it with --command."))
+    kinds[live[0]] = live_kind
+    return [template.SourceChoice(name, kind, command if name in live else ()) for name, kind in kinds.items()]
+
+
+def _name_sources(captures: Sequence[tuple[str | None, Capture]]) -> dict[str, Capture]:
+    """Each capture is a source of its own, unless it is per-host, or SOURCE=PATH gives several the same name."""
+    refuse_overlap([capture for _, capture in captures if capture.snapshot.switches])
     taken = {name for name, _ in captures}
     sources: dict[str, list[Capture]] = {}
     for name, capture in captures:
-        stem = KINDS[capture.kind].default_name
-        free = (each for n in count(1) if (each := stem if n == 1 else f"{stem}-{n}") not in taken | sources.keys())
-        sources.setdefault(name or next(free), []).append(capture)
-    return sources
+        kind = KINDS[capture.kind]
+        numbered = (kind.default_name + (f"-{number}" if number > 1 else "") for number in count(1))
+        free = (each for each in numbered if each not in taken and (kind.update or each not in sources))
+        parts = sources.setdefault(name or next(free), [])
+        if parts and parts[0].kind != capture.kind:
+            raise InputError(Problem(f"source {name} is given both {parts[0].kind} and {capture.kind} output"))
+        parts.append(capture)
+    return {name: join(parts) for name, parts in sources.items()}
 
 
 def _ghost_warning(result: Build) -> list[Finding]:
     if not result.inventory.config.outputs.node_labels:
         return []
     cables = {host: len(guids) for host, guids in result.inventory.guids.adapters.items()}
-    usual = median_high(cables.values())
+    usual = median_high(cables.values() or [0])
     suspects = [host for host, number in cables.items() if 2 * number <= usual]
     hint = f" These have far fewer cables than most hosts: {hostlist.brief(suspects)}." if suspects else ""
     pattern = hostlist.compress(suspects) if 0 < len(suspects) <= 30 else "storage-*"
@@ -159,6 +172,6 @@ def _ghost_warning(result: Build) -> list[Finding]:
         "node-labels has a manifest for every host. Applying one for a host that is no Kubernetes Node, such as a "
         f"storage or management server, would create that Node.{hint}\n"
         f"  Select the Nodes in {result.cluster.paths.config}, then run `topogitops compile`:\n"
-        f"    outputs:\n      node-labels:\n        hosts:\n          exclude: [{json.dumps(pattern)}]"
+        f"    kubernetes:\n      hosts:\n        exclude: [{json.dumps(pattern)}]"
     )
     return [Finding("ghost-node", message, tuple(sorted(suspects)))]

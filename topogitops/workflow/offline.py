@@ -66,10 +66,11 @@ def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool)
         cluster = Cluster.open(root, select_cluster(root, cluster_name))
         inventory = cluster.load()
         current = resolve_cluster(cluster, inventory)
-        lock = retire(current.lock, inventory.config, names, forget)
-        result = build(cluster, replace(inventory, lock=lock, guids=current.guids))
+        retired = retire(replace(inventory, lock=current.lock, guids=current.guids), names, forget)
+        edited = [name for name, snapshot in retired.snapshots.items() if snapshot is not inventory.snapshots[name]]
+        result = build(cluster, retired, edited)
         run.journal.apply(result.changes)
-    warnings = [] if forget or not inventory.config.outputs.node_labels else [tombstone_warning(names)]
+    warnings = [] if forget or not inventory.config.outputs.has_node_manifests else [tombstone_warning(names)]
     changed = summary.host_changes(inventory.lock, result.inventory.lock, current.renames)
     return replace(result, host_changes=changed, findings=result.findings + warnings)
 

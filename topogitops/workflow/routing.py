@@ -6,24 +6,26 @@ from functools import cache
 from topogitops.model.errors import InputError, Problem, Problems, suggest
 from topogitops.model.snapshot import Snapshot
 from topogitops.repo.cluster import Cluster
-from topogitops.sources.registry import Capture
+from topogitops.sources.capture import Capture
+from topogitops.sources.registry import KINDS
 
 Target = tuple[str, str]  # cluster, source
 
 
-def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Cluster]) -> dict[Target, Snapshot]:
+def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Cluster]) -> dict[Target, Capture]:
     kinds = {(cluster.name, source.name): source.kind for cluster in clusters for source in cluster.file.config.sources}
     by_name = {cluster.name: cluster for cluster in clusters}
 
     @cache
-    def known_guids(target: Target) -> frozenset[str]:
+    def identities(target: Target) -> frozenset[str]:
         snapshot = by_name[target[0]].read_snapshot(target[1])
-        return frozenset(snapshot.guids() if snapshot else ())
+        return frozenset(snapshot.identities() if snapshot else ())
 
     def targets_of(named: str | None, capture: Capture) -> list[Target]:
         able = [target for target, kind in kinds.items() if kind == capture.kind]
         if not able:
-            cure = "Add one under `sources` in cluster.yaml."
+            entry = f"{{name: {KINDS[capture.kind].default_name}, kind: {capture.kind}}}"
+            cure = f"Add this under `sources` in cluster.yaml: - {entry}"
             raise InputError(Problem(f"no source reads {capture.kind} output", cure, capture.origin))
         names = sorted({source for _, source in able})
         if named is not None and named not in names:
@@ -33,14 +35,16 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
         candidates = [target for target in able if named in (None, target[1])]
         if len(candidates) == 1:
             return candidates
-        guids = set(capture.snapshot.guids())
-        shared = {target: len(guids & known_guids(target)) for target in candidates}
+        own = set(capture.snapshot.identities())
+        shared = {target: len(own & identities(target)) for target in candidates}
         # One spare part that crossed over says little. Clusters that share a subnet each get the capture.
         best = [target for target in candidates if 2 * shared[target] > max(shared.values())]
         if not best or len({cluster for cluster, _ in best}) < len(best):
             listed = ", ".join(f"{source} of {cluster}" for cluster, source in best or candidates)
             cure = "Say which with --from SOURCE=PATH" + (", and --cluster." if len(clusters) > 1 else ".")
-            raise InputError(Problem(f"its GUIDs do not tell which source it is for: {listed}", cure, capture.origin))
+            raise InputError(
+                Problem(f"its GUIDs and host names do not tell which source it is for: {listed}", cure, capture.origin)
+            )
         return best
 
     routed: dict[Target, list[Capture]] = {}
@@ -53,15 +57,25 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
     return {target: join(parts) for target, parts in routed.items()}
 
 
-def join(captures: Sequence[Capture]) -> Snapshot:
-    """Captures of separate subnets as one snapshot."""
-    refuse_same_subnet(captures)
-    return Snapshot({guid: switch for capture in captures for guid, switch in capture.snapshot.switches.items()})
+def join(captures: Sequence[Capture]) -> Capture:
+    """Captures of separate subnets or hosts as one."""
+    refuse_overlap(captures)
+    whole = Capture(captures[0].origin, captures[0].kind, Snapshot(), [])
+    for capture in captures:
+        whole.snapshot.switches.update(capture.snapshot.switches)
+        whole.snapshot.tree.update(capture.snapshot.tree)
+        whole.snapshot.hosts.update(capture.snapshot.hosts)
+        whole.findings.extend(capture.findings)
+    return whole
 
 
-def refuse_same_subnet(captures: Sequence[Capture]) -> None:
-    for index, capture in enumerate(captures):
-        for earlier in captures[:index]:
-            if not capture.snapshot.switches.keys().isdisjoint(earlier.snapshot.switches):
-                cause = f"{earlier.origin} and {capture.origin} are captures of the same subnet"
-                raise InputError(Problem(cause, "Give only the newest."))
+def refuse_overlap(captures: Sequence[Capture]) -> None:
+    first_in: dict[tuple[str, str, str], Capture] = {}
+    for capture in captures:
+        snapshot = capture.snapshot
+        for what, names in (("subnet", snapshot.switches), ("host", snapshot.hosts), ("switch", snapshot.tree)):
+            for name in names:
+                if (earlier := first_in.setdefault((capture.kind, what, name), capture)) is not capture:
+                    which = "" if what == "subnet" else f", {name}"
+                    cause = f"{earlier.origin} and {capture.origin} are captures of the same {what}{which}"
+                    raise InputError(Problem(cause, "Give only the newest."))

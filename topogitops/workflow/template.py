@@ -1,7 +1,8 @@
 """The commented cluster.yaml that `init` writes. Each commented setting works once its `# ` is removed."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from topogitops.model.base import FORMAT_VERSION
 from topogitops.repo.schemas import CLUSTER_SCHEMA
@@ -15,7 +16,7 @@ _CLUSTER = """\
 formatVersion: {format_version}
 slurmVersion: "{slurm_version}"
 
-# One source per subnet. `discover` runs each command, unless --from gives it saved output.
+# `discover` runs each source's command, unless --from gives it saved output.
 # Whoever can change this file can make `discover` run anything.
 sources:
 {sources}
@@ -42,6 +43,15 @@ naming:
 #     - {{names: "cpu[01-16]", group: "ethernet-1"}}
 #     - {{names: "login[1-2]"}}
 
+# Applying a manifest for a host that is no Kubernetes Node creates one, so select only Nodes.
+# kubernetes:
+#   hosts:
+#     exclude: ["login*", "ufm*"]
+
+# Renders the Argo CD Applications and Flux Kustomizations that apply the Kubernetes outputs.
+# delivery:
+#   repository: "https://git.example.com/site/topology.git"
+
 outputs:
 {outputs}"""
 
@@ -50,41 +60,67 @@ _SOURCE = """\
     kind: {kind}
     {command}
     # timeout: 300
+"""
+_CABLING_OPTIONS = """\
     # adapters:
     #   exclude: ["mlx5_10", "mlx5_11"]
     # switches:
     #   exclude: ["storage-*"]
 """
-
-_OUTPUT_COMMENTS = {
-    "node-labels": """\
-    # Applying a manifest for a host that is no Kubernetes Node creates one, so select only Nodes.
-    # hosts:
-    #   exclude: ["login*", "ufm*"]
-""",
+_SAMPLE_COMMANDS = {
+    "ibnetdiscover": ["sudo", "ibnetdiscover"],
+    "nvidia-smi": ["pdsh", "-a", "nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv,noheader"],
+    "topograph-model": ["cat", "model.yaml"],
 }
 
 
-def cluster_yaml(
-    sources: Mapping[str, str],
-    command: Sequence[str],
-    outputs: Sequence[str],
-    slurm_version: str,
-    full_names: bool = False,
-    has_map: bool = False,
-    example: tuple[str, str] = ("gpu001", "leaf-1"),
-) -> str:
-    """`sources` gives each source's kind by name, and `example` a host and its group for the sample pins."""
-    command_line = f"command: {json.dumps(list(command))}" if command else '# command: ["sudo", "ibnetdiscover"]'
+@dataclass(frozen=True)
+class SourceChoice:
+    name: str
+    kind: str
+    command: Sequence[str] = ()
+
+
+@dataclass
+class Choices:
+    sources: list[SourceChoice]
+    outputs: list[str]
+    slurm_version: str
+    has_map: bool
+    full_names: bool = False
+    has_tree: bool = True
+    has_domains: bool = False
+    example: tuple[str, str] | None = None  # a host and its group, for the sample pins
+
+
+def cluster_yaml(choices: Choices) -> str:
+    host, group = choices.example or ("gpu001", "leaf-1")
     return _CLUSTER.format(
         schema=CLUSTER_SCHEMA,
         format_version=FORMAT_VERSION,
-        slurm_version=slurm_version,
-        sources="".join(_SOURCE.format(name=name, kind=kind, command=command_line) for name, kind in sources.items()),
-        host_names="full" if full_names else "short",
-        map_mark="" if has_map else "# ",
+        slurm_version=choices.slurm_version,
+        sources="".join(map(_source, choices.sources)),
+        host_names="full" if choices.full_names else "short",
+        map_mark="" if choices.has_map else "# ",
         map=NODE_NAME_MAP,
-        host=example[0],
-        group=example[1],
-        outputs="".join(f"  {kind}:\n{_OUTPUT_COMMENTS.get(kind, '')}" for kind in outputs),
+        host=host,
+        group=group,
+        outputs="".join(f"  {kind}:\n{_output_options(kind, choices)}" for kind in choices.outputs),
     )
+
+
+def _source(source: SourceChoice) -> str:
+    command = f"command: {json.dumps(list(source.command or _SAMPLE_COMMANDS[source.kind]))}"
+    text = _SOURCE.format(name=source.name, kind=source.kind, command=command if source.command else f"# {command}")
+    return text + (_CABLING_OPTIONS if source.kind == "ibnetdiscover" else "")
+
+
+def _output_options(kind: str, choices: Choices) -> str:
+    """What suits the cluster today is written down, so that it does not change by itself later."""
+    if kind == "slurm-yaml" and choices.has_domains:
+        tree = "      fabric: {kind: tree}\n" if choices.has_tree else ""
+        return f"    topologies:\n{tree}      nvlink: {{kind: block}}\n      flat: {{kind: flat}}\n"
+    if kind == "slinky":
+        file = next((each for each in ("slurm-yaml", "slurm-block") if each in choices.outputs), None)
+        return f"    topology: {file or ('slurm-tree' if choices.has_tree else 'slurm-block')}\n"
+    return ""

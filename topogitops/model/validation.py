@@ -14,6 +14,7 @@ _EXPECTED = {
     "list_type": "a list",
     "dict_type": "a mapping of keys to values",
     "model_type": "a mapping of keys to values",
+    "model_attributes_type": "a mapping of keys to values",
     "string_type": "text",
 }
 
@@ -31,14 +32,19 @@ def dotted(path: KeyPath) -> str:
 def explain(
     error: ValidationError, model: type[BaseModel], file: str, line_of: Callable[[KeyPath], int | None], cure: str = ""
 ) -> Iterator[Problem]:
+    schema = model.model_json_schema()
     for detail in error.errors(include_url=False)[:_MOST_ERRORS]:
-        path = tuple(key for key in detail["loc"] if key != "[key]")
+        path, keys = _follow(schema, detail["loc"])
         inside = f" in {dotted(path[:-1])}" if path[:-1] else ""
         hint = cure
         if detail["type"] == "extra_forbidden":
-            keys = _keys_at(model, path[:-1])
             cause = f"unknown key '{path[-1]}'{inside}"
             hint = cure or suggest(str(path[-1]), keys, f"The keys here are {', '.join(keys)}.")
+        elif detail["type"] in ("union_tag_invalid", "union_tag_not_found"):
+            path += ("kind",)
+            kind, kinds = detail["ctx"].get("tag"), detail["ctx"].get("expected_tags", "").replace("'", "")
+            cause = f"unknown kind '{kind}'" if kind else f"'kind' is missing in {dotted(path[:-1])}"
+            hint = suggest(kind, kinds.split(", "), f"The kinds are {kinds}.") if kind else cure
         elif detail["type"] == "missing":
             cause = f"'{path[-1]}' is missing{inside}"
         else:
@@ -55,14 +61,20 @@ def _reason(kind: str, message: str, value: object) -> str:
     return f"{reason}, not {str(value)[:80]!r}" if isinstance(value, str | int | float) else reason
 
 
-def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:
-    schema = model.model_json_schema()
+def _follow(schema: dict[str, Any], location: KeyPath) -> tuple[KeyPath, list[str]]:
+    """The path as it is in the file, without pydantic's own steps, and the keys allowed beside its last one."""
 
     def section(node: dict[str, Any]) -> dict[str, Any]:
         node = node.get("anyOf", [node])[0]
         return dict(schema["$defs"][node["$ref"].rpartition("/")[2]]) if "$ref" in node else node
 
-    node = schema
-    for key in path:
-        node = section(node["items"] if isinstance(key, int) else node["properties"][key])
-    return list(node["properties"])
+    node, path, keys = schema, [], []
+    for key in location:
+        if key in node.get("discriminator", {}).get("mapping", ()):
+            node = section({"$ref": node["discriminator"]["mapping"][key]})
+        elif key != "[key]":
+            path.append(key)
+            keys = list(node.get("properties", ()))
+            inner = node.get("properties", {}).get(key) or node.get("items") or node.get("additionalProperties")
+            node = section(inner) if isinstance(inner, dict) else {}
+    return tuple(path), keys

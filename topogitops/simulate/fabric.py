@@ -1,22 +1,14 @@
-"""Print `ibnetdiscover` output for a rail-optimised fat tree whose true shape is known.
+"""A rail-optimised fat tree whose true shape is known, and the faults that can befall it.
 
-By default a unit is 32 hosts on one leaf per rail. A pod is 4 units under 32 spines. Several pods
-get a core tier. Faults are drawn from --seed; --truth records the shape and the faults.
-
-    python benchmarks/make_fabric.py --hosts 512 > clean.txt
-    python benchmarks/make_fabric.py --hosts 512 --slow-link 2 --swap-rails 1 --truth truth.json > faulty.txt
+A unit is some hosts on one leaf per rail. A pod is some units under shared spines. Several pods get a core tier.
 """
 
 from __future__ import annotations
 
-import argparse
 import hashlib
-import json
 import random
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 FAULTS = {
     "down-host": "hosts that are powered off",
@@ -30,6 +22,7 @@ FAULTS = {
     "replace-hca": "adapters swapped for a new card (new GUID, same name)",
     "down-leaf": "leaves that are powered off",  # last: it takes other faults' cables with it
 }
+LEAF_FAULTS = ("drop-uplink", "down-leaf", "replace-switch")
 
 
 @dataclass(eq=False)
@@ -160,66 +153,10 @@ class Fabric:
         injected: dict[str, list[str]] = {}
         for fault in FAULTS:
             for _ in range(faults.get(fault, 0)):
-                on_leaf = fault in ("drop-uplink", "down-leaf", "replace-switch")
+                on_leaf = fault in LEAF_FAULTS
                 where = self.break_leaf(fault, leaves.pop()) if on_leaf else self.break_host(fault, hosts.pop(), rng)
                 injected.setdefault(fault, []).append(where)
         return injected
 
-    def truth(self) -> dict[str, dict[str, int]]:
-        return {host: {"unit": unit, "pod": unit // self.pod_units} for host, unit in self.unit_of.items()}
-
-
-def record(device: Device) -> str:
-    guid, is_switch = device.guid, device.kind == "S"
-    lines = ["vendid=0x2c9", f"devid={'0xd2f2' if is_switch else '0x1021'}", f"sysimgguid={guid:#x}"]
-    if is_switch:
-        lines.append(f"switchguid={guid:#x}({guid:x})")
-        lines.append(
-            f'Switch\t{max(65, *device.ports)} "{device.ref}"\t\t# "{device.description}"'
-            f" enhanced port 0 lid {device.lid} lmc 0"
-        )
-    else:
-        lines += [f"caguid={guid:#x}", f'Ca\t1 "{device.ref}"\t\t# "{device.description}"']
-    for port, (peer, peer_port, rate) in sorted(device.ports.items()):
-        own = "" if is_switch else f"({guid:x}) "
-        far = f"({peer.guid:x}) " if peer.kind == "H" else ""
-        lid = "" if is_switch else f"lid {device.lid} lmc 0 "
-        lines.append(
-            f'[{port}]{own}\t"{peer.ref}"[{peer_port}]{far}\t\t# {lid}"{peer.description}" lid {peer.lid} {rate}'
-        )
-    return "\n".join(lines) + "\n\n"
-
-
-def capture(devices: list[Device], shuffle: int = 0) -> str:
-    if shuffle:
-        random.Random(shuffle).shuffle(devices)
-        devices.sort(key=lambda d: d.kind == "H")
-    for number, device in enumerate(devices):
-        device.lid = number % 0xBFFF + 1  # past one subnet's range the LIDs repeat
-    start = next(d for d in devices if d.kind == "H").guid
-    return (
-        f"#\n# Topology file: generated on Thu Jan  1 00:00:{shuffle % 60:02d} 2026\n#\n"
-        f"# Initiated from node {start:016x} port {start:016x}\n\n"
-    ) + "".join(map(record, devices))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for option, default in {"hosts": 128, "rails": 8, "unit-hosts": 32, "pod-units": 4, "pod-spines": 32}.items():
-        parser.add_argument(f"--{option}", type=int, default=default, metavar="N", help=f"default: {default}")
-    parser.add_argument("--seed", type=int, default=0, help="chooses where the faults fall")
-    parser.add_argument("--shuffle", type=int, default=0, help="non-zero: other record order, LIDs and date")
-    parser.add_argument("--truth", type=Path, help="write the true shape and the faults to this JSON file")
-    for fault, meaning in FAULTS.items():
-        parser.add_argument(f"--{fault}", type=int, default=0, metavar="N", help=meaning)
-    args = parser.parse_args()
-
-    fabric = Fabric(args.hosts, args.rails, args.unit_hosts, args.pod_units, args.pod_spines)
-    injected = fabric.inject({fault: getattr(args, fault.replace("-", "_")) for fault in FAULTS}, args.seed)
-    sys.stdout.write(capture(fabric.devices(), args.shuffle))
-    if args.truth:
-        args.truth.write_text(json.dumps({"hosts": fabric.truth(), "faults": injected}, indent=1))
-
-
-if __name__ == "__main__":
-    main()
+    def live_hosts(self) -> list[str]:
+        return [host for host, adapters in self.adapters.items() if any(adapter.ports for adapter in adapters)]

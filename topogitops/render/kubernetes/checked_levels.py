@@ -1,0 +1,66 @@
+"""A topology's levels, checked for what its scheduler would get wrong in silence."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from topogitops.model import hostlist
+from topogitops.model.errors import Problem, Problems
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.kubernetes_options import LevelOptions
+from topogitops.model.levels import DOMAIN, HOST, LEVELS, straddlers
+from topogitops.model.names import in_order
+from topogitops.render.kubernetes.nodes import Node, placed_nodes
+from topogitops.render.rendering import hosts_finding
+
+
+class CheckedLevels(NamedTuple):
+    levels: list[str]  # widest first
+    nodes: list[Node]  # those that have every level
+    findings: list[Finding]
+
+
+def checked_levels(inventory: Inventory, kind: str, options: LevelOptions, by_label: bool) -> CheckedLevels:
+    """`by_label` says that the scheduler reads Node labels, so that a level may be any label."""
+    kubernetes, problems = inventory.config.kubernetes, Problems()
+    nodes, findings = placed_nodes(inventory, kind, options.hosts)
+    level_of = {key: level for level, key in kubernetes.level_labels.items()}
+    locked = next(each.levels for each in inventory.lock.levels if each.output == options.lock_key(kind))
+    levels = [level_of.get(level, level) for level in locked]
+
+    def fail(cause: str, cure: str = "Set `levels`, widest first.") -> None:
+        problems.add(Problem(f"{kind}: {cause}", cure, setting=("outputs", kind, "levels")))
+
+    if len(set(levels)) < len(levels) or HOST in levels[:-1]:
+        fail("each level may stand once, and host only last")
+    # Of a label that something else writes we know no values.
+    foreign = {HOST, *(set(levels) - set(LEVELS)), *([DOMAIN] if by_label and kubernetes.domain_owner else [])}
+    ours = [level for level in levels if level not in foreign]
+    for level in levels:
+        if level in ours and not any(level in node.place for node in nodes):
+            fail(f"no host has the level {level}")
+        elif by_label and level in ours and level not in kubernetes.level_labels:
+            fail(f"the level {level} gets no label, by the settings under `kubernetes`")
+        elif not by_label and level not in LEVELS:
+            fail(f"it takes no label as a level, such as {level}")
+    if not by_label and not ours:
+        fail("it needs a level above the hosts")
+
+    for wide, narrow in combinations(levels, 2):
+        if split := straddlers([node.place for node in nodes], wide, narrow):
+            value = in_order(split)[0]
+            inside = [node for node in nodes if node.place.get(narrow) == value]
+            parts = (
+                f"{hostlist.brief(node.host for node in inside if node.place.get(wide) == parent)} in {parent}"
+                for parent in in_order(split[value])[:3]
+            )
+            cure = "Pin or deselect the odd hosts, or set `levels`, widest first, to ones that nest."
+            fail(f"{narrow} does not nest in {wide}, as {value} has {' and '.join(parts)}", cure)
+            break
+    problems.raise_any()
+
+    for level in ours:
+        lacking = [node.host for node in nodes if level not in node.place]
+        findings += hosts_finding("missing-level", lacking, f"no {level}, so {kind} leaves them out of its topology.")
+        nodes = [node for node in nodes if level in node.place]
+    return CheckedLevels(levels, nodes, findings)

@@ -1,0 +1,50 @@
+"""Partial Node manifests, guarded so that no GitOps controller harms the Node."""
+
+from collections import defaultdict
+
+from topogitops.model.inventory import Inventory
+from topogitops.model.kubernetes_options import NodeLabelsOptions
+from topogitops.render.kubernetes.manifests import folders, manifest
+from topogitops.render.kubernetes.nodes import all_nodes
+from topogitops.render.rendering import Rendering, no_host_selected
+from topogitops.render.slurm.files import slurm_file
+
+NODES_FILE = "nodes.yaml"
+SPEC_ANNOTATION = "topology.slinky.slurm.net/spec"
+# Pruning or a cascade would delete the Node. Client-side apply can erase all its labels. Without `ssa: merge`,
+# Flux takes over what kubectl set and reverts it, which uncordons the Node.
+GUARDS = {
+    "argocd.argoproj.io/compare-options": "IgnoreExtraneous",
+    "argocd.argoproj.io/sync-options": "ServerSideApply=true,Prune=false,Delete=false",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+    "kustomize.toolkit.fluxcd.io/ssa": "merge",
+}
+
+
+def render(inventory: Inventory, options: NodeLabelsOptions | None) -> Rendering:
+    """One manifest per Node, with Slinky's annotation too. Without options it has only that."""
+    kubernetes, slinky = inventory.config.kubernetes, inventory.config.outputs.slinky
+    skeleton = slinky if slinky and slinky.mode == "skeleton" else None
+    specs = _slinky_specs(inventory, skeleton.topology) if skeleton else {}
+    nodes, findings = all_nodes(inventory)
+    objects = []
+    for node in nodes:
+        labelled = options and options.hosts.keeps_host(node.host)
+        annotated = skeleton and skeleton.hosts.keeps_host(node.host)
+        if labelled or annotated:
+            spec = {SPEC_ANNOTATION: ",".join(specs[node.host])} if annotated and node.host in specs else {}
+            # `labels` stays when it is empty: without the key, a client-side apply would erase every label.
+            metadata = {"annotations": GUARDS | spec, "labels": node.labels(kubernetes) if labelled else {}}
+            objects.append((node.folder, manifest("v1", "Node", node.name, metadata)))
+    if not objects:
+        raise no_host_selected("node-labels" if options else "slinky")
+    return Rendering(folders(inventory, NODES_FILE, objects), findings)
+
+
+def _slinky_specs(inventory: Inventory, kind: str) -> dict[str, list[str]]:
+    """A topology that has no place for a host is not named, since Slurm rejects an empty unit."""
+    specs = defaultdict(list)
+    for topology, units in slurm_file(inventory, kind).topologies:
+        for host, unit in units.places.items():
+            specs[host].append(f"{topology.name}:{unit}")
+    return specs

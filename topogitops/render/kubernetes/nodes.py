@@ -1,0 +1,71 @@
+"""Which Node each host is, and the labels that it gets."""
+
+from typing import NamedTuple
+
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.kubernetes_names import is_dns_name
+from topogitops.model.kubernetes_options import Kubernetes
+from topogitops.model.levels import place
+from topogitops.model.names import in_order
+from topogitops.model.settings import Selection
+from topogitops.render.rendering import hosts_finding, no_host_selected
+
+
+class Node(NamedTuple):
+    name: str
+    host: str
+    shard: int
+    place: dict[str, str]  # by level, and empty for a host that has none now
+
+    @property
+    def folder(self) -> str:
+        return f"shard-{self.shard:03}"
+
+    def labels(self, kubernetes: Kubernetes) -> dict[str, str]:
+        keys = kubernetes.own_labels
+        return {keys[level]: value for level, value in self.place.items() if level in keys}
+
+
+def all_nodes(inventory: Inventory) -> tuple[list[Node], list[Finding]]:
+    """Two objects for one Node would erase each other's labels, and one for a made-up name would create a Node."""
+    lock, config, kubernetes = inventory.lock, inventory.config, inventory.config.kubernetes
+    places = {host.name: (host.shard, place(lock, host, config.domains.by)) for host in lock.hosts if host.is_placed}
+    places |= {tombstone.name: (tombstone.shard, {}) for tombstone in lock.tombstones}
+
+    nodes: dict[str, Node] = {}
+    illegal, clashing = [], []
+    # A live host beats a tombstone, then an explicit name beats the rest, then the host that is spelt like the Node.
+    ranked = sorted(
+        places, key=lambda host: (not places[host][1], host not in kubernetes.node_names, not host.islower())
+    )
+    for host in filter(kubernetes.hosts.keeps_host, ranked):
+        node = Node(_node_name(host, kubernetes), host, *places[host])
+        if not is_dns_name(node.name):
+            illegal.append(node)
+        elif nodes.setdefault(node.name, node) is not node:
+            clashing.append(node)
+
+    findings = []
+    for code, skipped, reason in (
+        ("illegal-node-name", illegal, "no Node can have that name"),
+        ("node-name-clash", clashing, "another host has the same Node name"),
+    ):
+        message = f"left out of Kubernetes, as {reason}. Set kubernetes.nodeNames, or kubernetes.hosts.exclude."
+        findings += hosts_finding(code, [node.host for node in skipped if node.place], message)
+    return [nodes[name] for name in in_order(nodes)], findings
+
+
+def placed_nodes(inventory: Inventory, kind: str, selection: Selection) -> tuple[list[Node], list[Finding]]:
+    nodes, findings = all_nodes(inventory)
+    selected = [node for node in nodes if node.place and selection.keeps_host(node.host)]
+    if not selected:
+        raise no_host_selected(kind)
+    return selected, findings
+
+
+def _node_name(host: str, kubernetes: Kubernetes) -> str:
+    if host in kubernetes.node_names:
+        return kubernetes.node_names[host]
+    # The kubelet registers under the host name in lower case.
+    return host.lower() + (f".{kubernetes.node_domain}" if kubernetes.node_domain and "." not in host else "")

@@ -1,0 +1,45 @@
+"""The ConfigMap that gives Slurm on Kubernetes its topology."""
+
+from dataclasses import replace
+
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.inventory import Inventory
+from topogitops.model.kubernetes_options import SlinkyOptions
+from topogitops.render.kubernetes import node_labels
+from topogitops.render.kubernetes.manifests import folder, manifest
+from topogitops.render.rendering import Rendering
+from topogitops.render.slurm.files import slurm_file
+from topogitops.render.slurm.topologies import require_version
+
+MAX_BYTES = 1_048_576
+_FIRST_WITH_ANNOTATIONS = "25.11"
+
+
+def render(inventory: Inventory, options: SlinkyOptions) -> Rendering:
+    skeleton = options.mode == "skeleton"
+    if skeleton:
+        require_version(inventory, _FIRST_WITH_ANNOTATIONS, "Slinky's skeleton mode", "use mode: full")
+    file = slurm_file(inventory, options.topology, skeleton, options.hosts)
+    if (size := len(file.text.encode())) > MAX_BYTES:
+        cause = f"{file.name} has {size:,} bytes, and a ConfigMap holds {MAX_BYTES:,}"
+        cure = "Select fewer hosts." if skeleton else "Use mode: skeleton, which lists no hosts."
+        raise InputError(Problem(cause, cure, setting=("outputs", "slinky")))
+
+    plugin, units = file.topologies[0][0].options.kind, file.topologies[0][1]
+    annotations = {
+        # Client-side apply copies the object into an annotation, which holds only a quarter as much.
+        "argocd.argoproj.io/sync-options": "ServerSideApply=true",
+        "topograph.run/engine": "slinky",
+        "topograph.run/slurm-namespace": options.namespace,
+        "topograph.run/topology-managed-by": "topogitops",
+    }
+    if file.name == "topology.conf":
+        annotations["topograph.run/plugin"] = f"topology/{plugin}"
+        annotations |= {"topograph.run/block-sizes": ",".join(map(str, units.sizes))} if units.sizes else {}
+    metadata = {"namespace": options.namespace, "annotations": annotations}
+    config_map = manifest("v1", "ConfigMap", options.name, metadata, data={file.name: file.text})
+    rendering = Rendering(folder(inventory, "config", "configmap.yaml", [config_map]), file.findings)
+    if skeleton and inventory.config.outputs.node_labels is None:
+        nodes = node_labels.render(inventory, None)
+        return replace(rendering, files=rendering.files | nodes.files, findings=rendering.findings + nodes.findings)
+    return rendering

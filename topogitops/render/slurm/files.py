@@ -1,0 +1,94 @@
+"""The slurm-tree, slurm-block and slurm-yaml outputs."""
+
+from dataclasses import dataclass
+
+from topogitops.model import hostlist
+from topogitops.model.errors import Problem, Problems
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.names import NO_TOPOLOGY
+from topogitops.model.output_options import SlurmTopology
+from topogitops.model.settings import Selection
+from topogitops.render import quoted_yaml
+from topogitops.render.rendering import Rendering, banner
+from topogitops.render.slurm.topologies import Units, require_version, units_of
+
+_FIRST_WITH_YAML = "25.05"
+
+
+@dataclass(frozen=True)
+class SlurmFile:
+    name: str
+    text: str
+    topologies: list[tuple[SlurmTopology, Units]]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for _, units in self.topologies for finding in units.findings]
+
+
+def render(inventory: Inventory, kind: str) -> Rendering:
+    file = slurm_file(inventory, kind)
+    return Rendering({file.name: file.text}, file.findings)
+
+
+def slurm_file(inventory: Inventory, kind: str, skeleton: bool = False, only: Selection | None = None) -> SlurmFile:
+    """A skeleton lists no host that has a place, for nodes that state their own."""
+    if kind == "slurm-yaml":
+        require_version(inventory, _FIRST_WITH_YAML, "topology.yaml", "use slurm-tree or slurm-block")
+    topologies, problems = [], Problems()
+    for topology in inventory.config.outputs.slurm_topologies(kind):
+        topology = topology._replace(selections=(*topology.selections, only or Selection()))
+        with problems:
+            topologies.append((topology, units_of(inventory, topology)))
+    problems.raise_any()
+    if kind == "slurm-yaml":
+        _check_partitions(inventory, [topology.name for topology, _ in topologies])
+        entries = [_yaml_entry(topology, units, skeleton) for topology, units in topologies]
+        return SlurmFile("topology.yaml", banner(inventory.name) + quoted_yaml.dump(entries), topologies)
+    if inventory.config.outputs.slurm_yaml is None:
+        _check_partitions(inventory, ["default"])
+    return SlurmFile("topology.conf", banner(inventory.name) + _conf(topologies[0][1], skeleton), topologies)
+
+
+def _check_partitions(inventory: Inventory, names: list[str]) -> None:
+    problems = Problems()
+    for partition, name in inventory.slurm_conf.topologies.items() if inventory.slurm_conf else ():
+        if name not in names:
+            cause = f"partition {partition} has Topology={name}, and Slurm stops on a topology that is not defined"
+            problems.add(Problem(cause, "Define it under outputs.slurm-yaml.topologies.", setting=("slurmConf",)))
+    problems.raise_any()
+
+
+def _node_lists(units: Units, skeleton: bool) -> dict[str, str]:
+    lists = {name: hostlist.compress(nodes) for name, nodes in units.nodes.items()}
+    if skeleton:
+        # Empty blocks at the end stay too: Slurm stops if a saved node still names one that has gone.
+        return {name: nodes if name == NO_TOPOLOGY else "" for name, nodes in lists.items()}
+    while not next(reversed(lists.values())):
+        lists.popitem()
+    return lists
+
+
+def _conf(units: Units, skeleton: bool) -> str:
+    key = "BlockName" if units.sizes else "SwitchName"
+    lines = [f"{key}={name} Switches={hostlist.compress(children)}" for name, children in units.children.items()]
+    lines += [f"{key}={name}{nodes and ' Nodes='}{nodes}" for name, nodes in _node_lists(units, skeleton).items()]
+    if units.sizes:
+        lines.append(f"BlockSizes={','.join(map(str, units.sizes))}")
+    return "\n".join(lines) + "\n"
+
+
+def _yaml_entry(topology: SlurmTopology, units: Units, skeleton: bool) -> quoted_yaml.Document:
+    entry: dict[str, object] = {"topology": topology.name, "cluster_default": topology.is_default}
+    if topology.options.kind == "flat":
+        return entry | {"flat": True}
+    key = "block" if units.sizes else "switch"
+    records = [{key: name, "children": hostlist.compress(children)} for name, children in units.children.items()]
+    # An empty `nodes` would name a host, so the key is left out.
+    records += [
+        {key: name} | ({"nodes": nodes} if nodes else {}) for name, nodes in _node_lists(units, skeleton).items()
+    ]
+    if units.sizes:
+        return entry | {"block": {"block_sizes": units.sizes, "blocks": records}}
+    return entry | {"tree": {"switches": records}}

@@ -1,0 +1,45 @@
+"""Lets go of what cluster.yaml no longer selects."""
+
+import hashlib
+import json
+from collections.abc import Collection
+
+from topogitops.model.config import ClusterConfig
+from topogitops.model.lock import Lock
+from topogitops.model.source_options import IbnetdiscoverSource
+from topogitops.resolve.evidence import Evidence
+from topogitops.resolve.layout import Layout
+
+
+def selection_digest(config: ClusterConfig) -> str | None:
+    patterns = [
+        [
+            source.name,
+            source.adapters.include,
+            source.adapters.exclude,
+            source.switches.include,
+            source.switches.exclude,
+        ]
+        for source in config.sources
+        if isinstance(source, IbnetdiscoverSource) and not (source.adapters.keeps_all and source.switches.keeps_all)
+    ]
+    return hashlib.sha256(json.dumps(patterns).encode()).hexdigest()[:12] if patterns else None
+
+
+def drop_deselected(layout: Layout, config: ClusterConfig, evidence: Evidence, previous: Lock) -> set[str]:
+    """Drops hosts and upper groups from the layout, and gives those hosts."""
+    # Hardware that drifts out of an unchanged pattern, say by a new adapter description, only goes missing.
+    left_out = evidence.left_out if selection_digest(config) != previous.selection else set()
+
+    def all_left_out(guids: Collection[str]) -> bool:
+        return bool(guids) and left_out.issuperset(guids)
+
+    unseen = layout.hosts.keys() - evidence.cables.keys()
+    hosts = {host for host in unseen if not config.hosts.keeps_host(host) or all_left_out(layout.adapters[host])}
+    for host in hosts:
+        layout.drop_host(host)
+    dissolved = {name for name, switches in layout.switches.items() if all_left_out(switches)}
+    for name, group in layout.groups.items():
+        if group.parent in dissolved:
+            layout.set_parent(name, None, 0)
+    return hosts

@@ -1,0 +1,85 @@
+"""Decides which source places each host today, and marks the hosts that theirs no longer shows."""
+
+from collections.abc import Collection
+
+from topogitops.model import hostlist
+from topogitops.model.config import ClusterConfig
+from topogitops.model.finding import Finding
+from topogitops.model.names import counted
+from topogitops.resolve.evidence import Cable, Evidence
+from topogitops.resolve.fabrics import scheduling_fabrics
+from topogitops.resolve.identity import credit_known_adapters, remember
+from topogitops.resolve.layout import Layout, Place
+from topogitops.resolve.listings import Listing, stated_trees
+from topogitops.resolve.tiers import SeenTree, observe
+
+
+def survey(
+    layout: Layout, evidence: Evidence, listings: list[Listing], config: ClusterConfig, retired: Collection[str]
+) -> tuple[list[SeenTree], list[Finding]]:
+    """The trees that the sources show. Cables come first, then stated trees, then mere mentions of a host."""
+    cables, strangers, misnamed = credit_known_adapters(evidence, layout.adapters)
+    fabrics = scheduling_fabrics(evidence, cables, [source.name for source in config.sources], layout)
+    roles = layout.roles()
+    trees = [observe(fabric, evidence.links, roles) for fabric in fabrics]
+    seen = {host: [guid for guid, _ in each] for fabric in fabrics for host, each in fabric.cables.items()}
+
+    # A host stays with a source that comes earlier, even while that one does not see it.
+    earlier = set(evidence.switch_sources.values())
+    for listing in listings:
+        own = [host for host in _unclaimed(listing, layout, seen, earlier) if listing.hosts[host].switch]
+        trees += stated_trees(listing, own)
+        seen |= {host: [] for host in own}
+        earlier.update([listing.source] if listing.tree else [])
+
+    # Beside a fuller source, a per-host file adds no host: a slip in its name would make a ghost Node.
+    only_per_host = all(source.per_host for source in config.sources)
+    unmatched = set()
+    for listing in listings:
+        for host in _unclaimed(listing, layout, seen, earlier - {listing.source}):
+            if listing.per_host and not only_per_host and host not in layout.hosts:
+                unmatched.add(host)
+                continue
+            layout.hosts[host] = Place(
+                layout.hosts[host].group if host in layout.hosts else None, listing.source, False
+            )
+            seen[host] = []
+        earlier.add(listing.source)
+
+    visible = evidence.left_out.union(guid for each in cables.values() for guid, _ in each)
+    for host in layout.hosts.keys() - seen.keys():
+        layout.hosts[host] = layout.hosts[host]._replace(missing=True)
+    for host in layout.hosts.keys() | seen.keys():
+        stated = seen.get(host) == []
+        layout.adapters[host] = [] if stated else remember(layout.adapters.get(host, []), seen.get(host, ()), visible)
+
+    declared = (name for entry in config.declared.hosts for name in hostlist.expand(entry.names))
+    return trees, _findings(strangers, misnamed, unmatched.difference(retired, declared))
+
+
+def _unclaimed(listing: Listing, layout: Layout, seen: Collection[str], earlier: set[str]) -> list[str]:
+    hosts = layout.hosts
+    return [
+        host for host in listing.hosts if host not in seen and not (host in hosts and hosts[host].source in earlier)
+    ]
+
+
+def _findings(strangers: list[Cable], misnamed: dict[str, str], unmatched: set[str]) -> list[Finding]:
+    cure = "Mend the node description, or if the adapter has moved, name it under naming.guids."
+    findings = [
+        Finding("misnamed-adapter", f"known adapters of {host} say {name}, and count for {host}. {cure}", (host,))
+        for name, host in sorted(misnamed.items())
+    ]
+    if guids := sorted({guid for guid, _ in strangers}):
+        message = (
+            f"no host name on {counted(len(guids), 'adapter')} (such as 0x{guids[0]}), so they are left out. "
+            "Set their node descriptions, or name them under `naming` in cluster.yaml."
+        )
+        findings.append(Finding("unnamed-adapter", message))
+    if unmatched:
+        message = (
+            f"{hostlist.brief(unmatched)}: there are per-host facts, but the fabric has no such host. "
+            "Declare it in cluster.yaml, or drop the facts with `topogitops retire --forget`."
+        )
+        findings.append(Finding("unmatched-host", message, tuple(sorted(unmatched))))
+    return findings

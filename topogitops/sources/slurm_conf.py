@@ -1,0 +1,51 @@
+"""Reads the node names and partition topologies of a slurm.conf."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from topogitops.model import hostlist
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.slurm_conf import SlurmConf
+
+# Takes a file's name and the path of the file that names it, and gives its path and text.
+Opener = Callable[[str, str], tuple[str, str]]
+
+_PAIR = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|(\S*))')
+_MAX_INCLUDE_DEPTH = 10
+
+
+def parse(path: str, text: str, open_include: Opener) -> SlurmConf:
+    nodes: set[str] = set()
+    topologies, default_topology = {}, None
+    for file, number, line in _lines(path, text, open_include, 0):
+        pairs = {key.lower(): quoted or plain for key, quoted, plain in _PAIR.findall(line)}
+        first = next(iter(pairs), None)
+        if first == "nodename" and pairs[first].upper() != "DEFAULT":
+            try:
+                nodes.update(hostlist.expand(pairs[first]))
+            except ValueError as error:
+                raise InputError(Problem(str(error), file=file, line=number)) from None
+        elif first == "partitionname":
+            topology = pairs.get("topology", default_topology)
+            if pairs[first].upper() == "DEFAULT":
+                default_topology = topology
+            elif topology:
+                topologies[pairs[first]] = topology
+    if not nodes:
+        raise InputError(Problem("it has no NodeName line", "Where all nodes are dynamic, remove slurmConf.", path))
+    return SlurmConf(frozenset(nodes), topologies)
+
+
+def _lines(path: str, text: str, open_include: Opener, depth: int) -> Iterator[tuple[str, int, str]]:
+    pending = ""
+    for number, raw in enumerate([*text.split("\n"), ""], start=1):
+        line = pending + re.split(r"(?<!\\)#", raw)[0].rstrip()
+        pending = line[:-1] if line.endswith("\\") else ""
+        if pending:
+            continue
+        if not (include := re.fullmatch(r"\s*include\s+(\S+)", line, re.I)):
+            yield path, number, line
+        elif depth == _MAX_INCLUDE_DEPTH:
+            raise InputError(Problem("files include each other in a loop", file=path, line=number))
+        else:
+            yield from _lines(*open_include(include[1], path), open_include, depth + 1)

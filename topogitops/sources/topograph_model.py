@@ -1,0 +1,81 @@
+"""Reads Topograph's simulation models: a tree of `switches`, and `blocks` of hosts."""
+
+import re
+
+from pydantic import Field
+
+from topogitops.model import hostlist
+from topogitops.model.errors import KeyPath, Problem, Problems, suggest
+from topogitops.model.settings import HostList, Settings
+from topogitops.model.snapshot import TOO_DEEP, DeviceId, HostFacts, Snapshot
+from topogitops.sources import yaml_text
+from topogitops.sources.capture import Reading, Text
+
+DOMAIN_ANNOTATION = "accelerator.topology.test/domain"
+SUB_DOMAIN_ANNOTATION = "accelerator.topology.test/sub-domain"
+
+
+class _Inherited(Settings):
+    labels: dict[str, str] = Field(default={})
+    annotations: dict[str, str] = Field(default={})
+
+
+class _Switch(_Inherited):
+    name: str | None = None
+    switches: tuple[DeviceId, ...] = ()
+
+
+class _Block(_Inherited):
+    switch: DeviceId | None = None
+    nodes: tuple[HostList, ...] = Field(min_length=1)
+
+
+class _Model(Settings):
+    switches: dict[DeviceId, _Switch | None] = Field(default={})
+    blocks: tuple[_Block, ...] = Field(min_length=1)
+
+
+def recognises(text: str) -> bool:
+    return re.search(r"^(switches|blocks):", text, re.M) is not None
+
+
+def parse(text: Text) -> Reading:
+    model, line_of = yaml_text.parse(_Model, text.content, text.origin)
+    problems = Problems()
+
+    def fail(at: KeyPath, cause: str, cure: str = "") -> None:
+        problems.add(Problem(cause, cure, text.origin, line_of(at)))
+
+    snapshot = Snapshot(tree=dict.fromkeys(model.switches))
+    tree = snapshot.tree
+    for name, switch in model.switches.items():
+        for index, child in enumerate(switch.switches if switch else ()):
+            if tree.get(child) not in (None, name):
+                fail(("switches", name, "switches", index), f"switch {child} is under both {tree[child]} and {name}")
+            tree[child] = name
+    if deep := snapshot.switch_too_deep():
+        fail(("switches", deep), f"switch {deep}: {TOO_DEEP}")
+    problems.raise_any()
+
+    for index, block in enumerate(model.blocks):
+        if block.switch is not None and block.switch not in tree:
+            cure = suggest(block.switch, tree, "Add it under `switches`.")
+            fail(("blocks", index, "switch"), f"there is no switch '{block.switch}'", cure)
+            continue
+        labels, annotations, above = block.labels, block.annotations, block.switch
+        while above is not None:
+            if switch := model.switches.get(above):
+                labels, annotations = switch.labels | labels, switch.annotations | annotations
+            above = tree[above]
+        domain, sub_domain = annotations.get(DOMAIN_ANNOTATION) or None, annotations.get(SUB_DOMAIN_ANNOTATION) or None
+        if sub_domain and not domain:
+            fail(("blocks", index), f"sub-domain {sub_domain} is in no domain", f"Add {DOMAIN_ANNOTATION}.")
+        names = [name for nodes in block.nodes for name in hostlist.expand(nodes)]
+        if twice := snapshot.hosts.keys() & names:
+            fail(("blocks", index, "nodes"), f"{hostlist.brief(twice)}: already in another block")
+        for name in names:
+            snapshot.hosts[name] = HostFacts(
+                name=name, switch=block.switch, domain=domain, sub_domain=sub_domain, labels=labels
+            )
+    problems.raise_any()
+    return Reading(snapshot)

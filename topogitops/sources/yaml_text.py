@@ -1,0 +1,92 @@
+"""YAML that people write, checked against a model, with the line of each value."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from topogitops.model.errors import InputError, KeyPath, Problem, Problems
+from topogitops.model.validation import explain, refuse_newer
+
+Model = TypeVar("Model", bound=BaseModel)
+LineOf = Callable[[KeyPath], int | None]
+
+# Aliases can make a small file stand for an endless one.
+_MAX_VALUES, _MAX_DEPTH = 1_000_000, 20
+
+
+def parse(model: type[Model], text: str, path: str) -> tuple[Model, LineOf]:
+    reader = _Reader(path)
+    values = reader.read(_compose(text, path), ())
+    if isinstance(values, dict):
+        refuse_newer(values.get("formatVersion"), path, reader.line_of(("formatVersion",)))
+    try:
+        document = model.model_validate(values, by_name=False)
+    except ValidationError as error:
+        raise InputError(*reader.problems.found, *explain(error, model, path, reader.line_of)) from None
+    reader.problems.raise_any()
+    return document, reader.line_of
+
+
+def _compose(text: str, path: str) -> Node:
+    try:
+        node: Node | None = YAML(typ="safe", pure=True).compose(text)
+    except MarkedYAMLError as error:
+        # An unclosed quote or bracket is noticed lines later, so say where it began too.
+        began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        cure = 'Indent with spaces, and quote values that start with * or hold brackets, as in ["gpu[01-04]"].'
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(Problem(f"not valid YAML: {error.problem}{began}", cure, path, line)) from None
+    except (YAMLError, RecursionError, AssertionError, ValueError) as error:
+        raise InputError(Problem(f"not valid YAML: {str(error).splitlines()[0]}", file=path)) from None
+    if node is None:
+        raise InputError(Problem("the file is empty", "Restore it from git.", path))
+    return node
+
+
+class _Reader:
+    """Keeps each scalar as typed, for the model to convert. YAML's own typing would change names like 0123 or 1e3."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.lines: dict[KeyPath, int] = {}
+        self.problems = Problems()
+        self._values = 0
+
+    def line_of(self, path: KeyPath) -> int | None:
+        """Of that value, or of the nearest one around it that the file has."""
+        return next((self.lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in self.lines), None)
+
+    def read(self, node: Node, at: KeyPath, depth: int = 0) -> object:
+        self._values += 1
+        if self._values > _MAX_VALUES or depth > _MAX_DEPTH:
+            raise InputError(Problem("too many or too deeply nested values", file=self.path, line=self._line(node)))
+        self.lines.setdefault(at, self._line(node))
+        if isinstance(node, SequenceNode):
+            return [self.read(item, (*at, index), depth + 1) for index, item in enumerate(node.value)]
+        if isinstance(node, MappingNode):
+            return self._read_mapping(node, at, depth + 1)
+        return None if str(node.tag).endswith(":null") else node.value
+
+    def _read_mapping(self, node: MappingNode, at: KeyPath, depth: int) -> dict[str, object]:
+        inherited: dict[str, object] = {}
+        own: dict[str, object] = {}
+        for key, value in node.value:
+            if not isinstance(key, ScalarNode):
+                self.problems.add(Problem("a key must be plain text", file=self.path, line=self._line(key)))
+            elif str(key.tag).endswith(":merge") and isinstance(value, MappingNode):
+                inherited |= cast(dict[str, object], self.read(value, at, depth))
+            elif key.value in own:
+                cause = f"'{key.value}' is set twice, first on line {self.lines[*at, key.value]}"
+                self.problems.add(Problem(cause, "Join the two.", self.path, self._line(key)))
+            else:
+                self.lines[*at, key.value] = self._line(key)
+                own[key.value] = self.read(value, (*at, key.value), depth)
+        return inherited | own
+
+    @staticmethod
+    def _line(node: Node) -> int:
+        return int(node.start_mark.line) + 1
