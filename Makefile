@@ -5,11 +5,12 @@ BIN := .venv/bin
 
 example: .venv/installed
 	$(BIN)/topogitops discover --cluster example --from inventories/example/capture.txt
+	$(BIN)/topogitops discover --cluster nvl72 --from inventories/nvl72/capture.txt --from inventories/nvl72/nvidia-smi.txt
 	$(BIN)/topogitops show --cluster example
-	cat outputs/example/slurm-tree/topology.conf
+	cat outputs/example/slurm-tree/topology.conf outputs/nvl72/slurm-block/topology.conf
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -5,13 +5,15 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 from topogitops.model.hostlist import expand
 
-from support import require
+from support import COMPONENTS, require
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _ROOT = os.geteuid() == 0
@@ -21,9 +23,23 @@ _START = "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && hostname localh
 _COMPLAINTS = re.compile(r"lack access|Invalid hostnames|Multiple leaf|Ignoring children|TOPOLOGY: warning|fatal")
 
 
+# Debian 12's own Slurm, and those that .ci/unpack-slurm takes from later suites.
+RELEASES = {"22.05": None, "24.11": COMPONENTS / "slurm-trixie", "26.05": COMPONENTS / "slurm-forky"}
+
+
+def releases_from(version):
+    return [release for release in RELEASES if release >= version]
+
+
+def _path(release):
+    return f"{RELEASES[release]}/usr/bin:{PATH}" if RELEASES[release] else PATH
+
+
 @cache
-def _can_run():
-    if not all(shutil.which(program, path=PATH) for program in ("slurmctld", "sbatch", "unshare", "nsenter", "ip")):
+def _can_run(release):
+    if RELEASES[release] and not (RELEASES[release] / "complete").exists():
+        return False
+    if not all(shutil.which(name, path=_path(release)) for name in ("slurmctld", "sbatch", "unshare", "nsenter", "ip")):
         return False
     return subprocess.run([*_UNSHARE, "true"], capture_output=True).returncode == 0
 
@@ -54,9 +70,12 @@ class Controller:
 
 
 @contextmanager
-def controller(folder, nodes, topology_conf=None):
-    require(_can_run(), "slurmctld in a network namespace")
-    (folder / "state").mkdir(parents=True)
+def controller(scratch, nodes, files=None, release="22.05", node_options=None, partitions=()):
+    """`files` holds topology.conf or topology.yaml. The partition `all` has every node."""
+    require(_can_run(release), f"slurmctld {release} in a network namespace")
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    (folder / "state").mkdir()
+    options = node_options or {}
     settings = [
         "ClusterName=test",
         "SlurmctldHost=localhost(127.0.0.1)",
@@ -69,15 +88,19 @@ def controller(folder, nodes, topology_conf=None):
         f"MailProg={shutil.which('true')}",
         "SlurmdTimeout=0",
         "SelectType=select/cons_tres",
-        *(f"NodeName={node} NodeAddr=127.0.0.1 CPUs=1 State=IDLE" for node in nodes),
+        *(f"NodeName={node} NodeAddr=127.0.0.1 CPUs=1 State=IDLE {options.get(node, '')}" for node in nodes),
         "PartitionName=all Nodes=ALL Default=YES",
+        *partitions,
     ]
-    if topology_conf is not None:
-        settings.append("TopologyPlugin=topology/tree")
-        (folder / "topology.conf").write_text(topology_conf)
+    if RELEASES[release]:
+        settings.append(f"PluginDir={next(RELEASES[release].glob('usr/lib/*/slurm-wlm'))}")
+    for name, text in (files or {}).items():
+        (folder / name).write_text(text)
+        if name == "topology.conf":
+            settings.append(f"TopologyPlugin=topology/{'block' if 'BlockName=' in text else 'tree'}")
     (folder / "slurm.conf").write_text("\n".join(settings) + "\n")
     # With no SLURM_CONF, a client would look for a controller in DNS.
-    env = {"PATH": PATH, "SLURM_CONF": str(folder / "slurm.conf")}
+    env = {"PATH": _path(release), "SLURM_CONF": str(folder / "slurm.conf")}
     with (folder / "log").open("w") as log:
         process = subprocess.Popen([*_UNSHARE, "sh", "-c", _START], env=env, stdout=log, stderr=log)
     try:

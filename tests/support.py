@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -16,15 +17,19 @@ from ruamel.yaml import YAML
 from topogitops.cli.commands import topogitops
 from topogitops.model import hostlist
 from topogitops.model.config import ClusterConfig
+from topogitops.model.invariants import violations
 from topogitops.model.inventory import Inventory
 from topogitops.model.snapshot import Snapshot
-from topogitops.render.registry import render
+from topogitops.render.registry import RENDERERS, render
 from topogitops.resolve.resolver import resolve
+from topogitops.resolve.retire import retire
+from topogitops.simulate.fabric import Device, Fabric, connect, unplug
+from topogitops.simulate.formats import ibnetdiscover
 from topogitops.sources.registry import read_capture
 
-from make_fabric import Device, Fabric, capture, connect, unplug
-
 PROJECT = Path(__file__).parent.parent
+COMPONENTS = Path(os.environ.get("TOPOGITOPS_COMPONENTS", PROJECT / ".components"))
+ALL_OUTPUTS = dict.fromkeys(RENDERERS)
 COMMAND = [sys.executable, "-m", "topogitops"]
 
 
@@ -41,11 +46,31 @@ def small_fabric(hosts=16, rails=4):
 
 
 def text_of(fabric, shuffle=0):
-    return fabric if isinstance(fabric, str) else capture(fabric.devices(), shuffle)
+    return fabric if isinstance(fabric, str) else ibnetdiscover(fabric.devices(), shuffle)
 
 
 def snapshot_of(fabric):
     return read_capture(text_of(fabric).encode(), "capture.txt").snapshot
+
+
+def kind_of(fabric):
+    return "ibnetdiscover" if not isinstance(fabric, str) else read_capture(fabric.encode(), "capture.txt").kind
+
+
+def racks(*sizes, spines=None, **named):
+    """A model with a leaf and an NVLink domain per rack. Racks are r1, r2, ... unless named, and two share a spine."""
+    named = {f"r{index}": size for index, size in enumerate(sizes, start=1) if size} | named
+    spine_of = {name: f"spine{(int(name[1:]) + 1) // 2}" for name in named} | (spines or {})
+    lines = ["switches:", f"  core: {{switches: [{', '.join(sorted(set(spine_of.values())))}]}}"]
+    for spine in sorted(set(spine_of.values())):
+        lines.append(
+            f"  {spine}: {{switches: [{', '.join(f'leaf-{name}' for name in named if spine_of[name] == spine)}]}}"
+        )
+    lines.append("blocks:")
+    for name, size in named.items():
+        annotations = f"{{accelerator.topology.test/domain: {name}}}"
+        lines.append(f'- {{switch: leaf-{name}, nodes: ["{name}n[01-{size:02}]"], annotations: {annotations}}}')
+    return "\n".join(lines) + "\n"
 
 
 def power_off(fabric, *hosts):
@@ -106,7 +131,7 @@ class Model:
         self.inventory, self.findings = Inventory("prod", None), []
         self._settings = {
             "formatVersion": 1,
-            "sources": [{"name": f"ib{index}", "kind": "ibnetdiscover"} for index in range(len(fabrics))],
+            "sources": [{"name": f"ib{index}", "kind": kind_of(each)} for index, each in enumerate(fabrics)],
             "outputs": {"slurm-tree": None, "node-labels": None},
         }
         self.step(*fabrics, **settings)
@@ -121,10 +146,19 @@ class Model:
         self.inventory = replace(inventory, lock=result.lock, guids=result.guids)
         again = resolve(self.inventory)
         assert (again.lock, again.guids) == (result.lock, result.guids)
-        assert not list(result.lock.violations())
+        assert not list(violations(result.lock))
         rendering = render(self.inventory)
         self.outputs, self.findings = rendering.files, result.findings + rendering.findings
         return self
+
+    def retire(self, hosts):
+        self.inventory = retire(self.inventory, set(hostlist.expand(hosts)), forget=False)
+        return self.step()
+
+    def objects(self, folder=""):
+        """The manifests under a folder of the outputs."""
+        paths = (path for path in self.outputs if path.startswith(folder) and is_manifest(path))
+        return [document for path in paths for document in YAML(typ="safe").load_all(self.outputs[path])]
 
     def fork(self):
         twin = object.__new__(Model)
@@ -149,7 +183,7 @@ class Model:
 
     @property
     def nodes(self):
-        return manifests(text for path, text in self.outputs.items() if path.startswith("node-labels/"))
+        return manifests(text for path, text in self.outputs.items() if re.match("node-labels/.*nodes", path))
 
     def groups(self, tier):
         """Host lists by group."""
@@ -158,6 +192,10 @@ class Model:
             if tier < len(tiers):
                 members[tiers[tier]].append(host)
         return {name: hostlist.compress(hosts) for name, hosts in members.items()}
+
+
+def is_manifest(path):
+    return path.endswith(".yaml") and not path.endswith("kustomization.yaml") and "slurm-yaml/" not in path
 
 
 def manifests(texts):
@@ -222,7 +260,7 @@ class Site:
         return {name: path.read_bytes() for name, path in named.items() if name.split("/")[0] != ".git"}
 
     def nodes(self):
-        return manifests(data.decode() for data in self.files("outputs/prod/node-labels").values())
+        return manifests(file.read_text() for file in self.root.glob("outputs/prod/node-labels/*/nodes.yaml"))
 
     def edit(self, old, new, file=None):
         file = file or self.config

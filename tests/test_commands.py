@@ -27,7 +27,7 @@ def test_init_shows_how_to_avoid_ghost_nodes(site):
     warning = site.run("init", "prod", "--from", site.save(fabric)).stderr
     assert "would create that Node" in warning
     snippet = [line[4:] for line in warning.splitlines() if line.startswith("    ")]
-    site.config.write_text(site.config.read_text().partition("outputs:\n")[0] + "\n".join(snippet))
+    site.append("\n".join(snippet))
     site.run("compile")
     assert list(site.nodes()) == ["n1", "n2", "n3"]
 
@@ -147,7 +147,7 @@ def test_retire_leaves_a_tombstone_until_it_is_forgotten(site):
 
 def test_a_rename_is_reported_with_its_tombstone(site):
     result = site.init().discover(rename(small_fabric(), "gpu00001", "fresh"))
-    assert result.stdout.splitlines()[1:] == ["  renamed: fresh"]
+    assert result.stdout.splitlines()[1:] == ["  renamed: gpu00001 to fresh"]
     assert "gpu00001: a tombstone" in result.stderr
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from topogitops.model.snapshot import Snapshot
 
-from support import Model, Site, partition, snapshot_of
+from support import ALL_OUTPUTS, Model, Site, partition, snapshot_of
 
 
 def capture(corpus, name):
@@ -69,6 +69,8 @@ def test_every_capture_gives_its_counts_or_a_clear_refusal(corpus, tmp_path):
     outcomes = Counter()
     for index, (name, facts) in enumerate(expected.items()):
         site, arguments = Site(tmp_path / str(index)), ("init", "prod", "--from", corpus / name)
+        if facts["format"] == "topograph-model":
+            continue
         if facts["format"] != "ibnetdiscover":
             refusal = "not in a format that topogitops reads"
         elif not facts["switches"]:
@@ -87,3 +89,26 @@ def test_every_capture_gives_its_counts_or_a_clear_refusal(corpus, tmp_path):
         hosts = facts["named_hosts"] - ("ubuntu" in facts["sample_hosts"])
         assert site.show()["counts"] == {"hosts": hosts, "switches": facts["switches"], "links": facts["links"]}, name
     assert outcomes[None] >= 10
+
+
+def test_every_model_gives_its_counts_and_every_output(corpus, tmp_path):
+    expected = json.loads((corpus / "expected.json").read_text())["files"]
+    models = {name: facts for name, facts in expected.items() if facts["format"] == "topograph-model"}
+    assert models
+    for name, facts in models.items():
+        site = Site(tmp_path / name)
+        site.run("init", "prod", "--from", corpus / name, *(f"--output={kind}" for kind in ALL_OUTPUTS))
+        site.run("validate")
+        site.run("compile", "--check")
+        shown = site.show()
+        assert (shown["counts"]["hosts"], shown["counts"]["switches"]) == (facts["nodes"], facts["switches"])
+        assert len({place["domain"] for place in shown["hosts"].values()}) == facts["accelerator_domains"]
+
+
+def test_the_nvl72_model_has_blocks_of_18_that_a_missing_host_leaves_alone(corpus):
+    text = (corpus / "models/nvl72.yaml").read_text()
+    model = Model(text, outputs=ALL_OUTPUTS)
+    clean = model.outputs
+    assert clean["slurm-block/topology.conf"].endswith("BlockSizes=18,36,72\n")
+    assert model.step(text.replace("node[1101-1118]", "node[1102-1118]")).outputs == clean
+    assert model.missing == ["node1101"]

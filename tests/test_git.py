@@ -133,6 +133,6 @@ def test_a_conflicted_lock_is_cured_as_the_message_says(site):
     site.git("checkout", "--ours", site.snapshot)
     message = site.refuses("compile")
     assert f"topology.lock.json:{site.line_of('<<<<<<<', site.lock)}: unresolved merge conflict" in message
-    site.git(*message.partition("(git ")[2].partition(")")[0].split())
+    site.git(*message.partition("(git ")[2].partition(")")[0].replace("BRANCH", "main").split())
     site.run("compile")
     assert [host for host, place in site.show()["hosts"].items() if place["missing"]] == ["gpu00001"]

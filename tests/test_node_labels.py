@@ -9,7 +9,7 @@ from support import Drawing, Model, manifests, rename, small_fabric
 
 
 def labelled(fabric=None, **options):
-    return Model(fabric or small_fabric(), outputs={"node-labels": options, "slurm-tree": None})
+    return Model(fabric or small_fabric(), kubernetes=options)
 
 
 def test_a_manifest_has_every_guard():
@@ -97,7 +97,7 @@ def test_no_node_ever_changes_its_shard(monkeypatch):
     monkeypatch.setattr(shards, "SHARD_SIZE", 6)
 
     def homes(model):
-        files = {path: text for path, text in model.outputs.items() if path.startswith("node-labels/")}
+        files = {path: text for path, text in model.outputs.items() if path.endswith("nodes.yaml")}
         assert all(len(manifests([text])) <= 6 for text in files.values())
         return {name: path for path, text in files.items() for name in manifests([text])}
 
@@ -106,3 +106,11 @@ def test_no_node_ever_changes_its_shard(monkeypatch):
     after = homes(model.step(rename(rename(small_fabric(40), "gpu00040", "a-first"), "gpu00003", "b-renamed")))
     assert before.items() < after.items()
     assert len(set(after.values())) == 7
+
+
+def test_a_name_that_matches_no_host_is_reported():
+    model = labelled(hosts={"exclude": ["gpu0001", "gpu00002"]}, nodeNames={"gpu0003": "x"})
+    assert [finding.message for finding in model.findings] == [
+        "kubernetes.hosts: no host matches 'gpu0001'.",
+        "kubernetes.nodeNames: no host matches 'gpu0003'.",
+    ]

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from make_fabric import FAULTS, Fabric, connect, unplug
+from topogitops.simulate.fabric import FAULTS, Fabric, connect, unplug
+
 from support import Drawing, Model, Site, partition, power_off, rename, replug, small_fabric, text_of
 
 seeds = st.integers(0, 10_000)
@@ -133,7 +134,9 @@ def test_growth_keeps_names_and_ends_in_the_true_shape(sizes):
 
 
 def assert_true_shape(model, fabric):
-    truth = {host: place for host, place in fabric.truth().items() if host in model.tiers}
+    truth = {
+        host: {"unit": fabric.unit_of[host], "pod": fabric.unit_of[host] // fabric.pod_units} for host in model.tiers
+    }
     padded = {host: [*tiers, "top", "top"] for host, tiers in model.tiers.items()}
     for tier, level in enumerate(["unit", "pod"]):
         found = partition({host: tiers[tier] for host, tiers in padded.items()})
@@ -240,3 +243,46 @@ def test_replaced_adapters_do_not_pile_up_and_block_a_move():
             adapter.guid += 1 << 40
         model.step(fabric)
     assert model.step(replug(fabric, "gpu00001", 3)).tiers["gpu00001"][0] == "leaf-004"
+
+
+def test_two_misplugs_do_not_merge_units_that_are_mostly_off():
+    model = Model(small_fabric(rails=8))
+    clean, fabric = model.outputs, power_off(small_fabric(rails=8), "gpu00003", "gpu00004", "gpu00011", "gpu00012")
+    for host, rail, unit in (("gpu00001", 0, 2), ("gpu00009", 1, 0)):
+        unplug(fabric.adapters[host][rail], 1)
+        connect(fabric.leaves[unit][rail], fabric.adapters[host][rail])
+    assert model.step(fabric).outputs == clean
+
+
+def test_an_adapter_with_a_stale_name_makes_no_host():
+    model, fabric = Model(small_fabric()), small_fabric()
+    clean = model.lock
+    fabric.adapters["gpu00003"][1].name = "node17 mlx5_1"
+    assert model.step(fabric).lock == clean
+    assert model.codes == ["misnamed-adapter"]
+    assert "node17" in model.step(naming={"guids": {f"{fabric.adapters['gpu00003'][1].guid:x}": "node17"}}).tiers
+
+
+def test_a_unit_that_moves_onto_a_dark_one_takes_its_name():
+    model, fabric = Model(small_fabric()), power_off(small_fabric(), "gpu00009", "gpu00010", "gpu00011", "gpu00012")
+    before, movers = model.tiers, {f"gpu0000{number}" for number in range(1, 5)}
+    for host in movers:
+        replug(fabric, host, 2)
+    assert model.step(fabric).tiers == before | dict.fromkeys(movers, before["gpu00009"])
+
+
+def test_a_pin_confirms_a_move_and_can_then_go():
+    fabric = replug(small_fabric(), "gpu00001", 3)
+    for adapter in fabric.adapters["gpu00001"][2:]:
+        unplug(adapter, 1)
+    model = Model(small_fabric()).step(fabric, pins=[{"hosts": "gpu00001", "group": "leaf-004", "reason": "moved"}])
+    assert (model.step(pins=[]).tiers["gpu00001"][0], model.findings) == ("leaf-004", [])
+
+
+def test_a_whole_unit_moves_to_a_pod_with_half_its_uplinks():
+    model, fabric = Model(small_fabric(24)), small_fabric(24)
+    for leaf in fabric.leaves[0]:
+        for port in [port for port, (peer, _, _) in leaf.ports.items() if peer.kind == "S"]:
+            unplug(leaf, port)
+        connect(leaf, next(switch for switch in fabric.switches if switch.name == "spine-002-00"))
+    assert model.step(fabric).tiers["gpu00001"][1] == "spine-002"

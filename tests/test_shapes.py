@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from topogitops.model.names import folded, is_group_name
 from topogitops.resolve.naming import name_groups
+from topogitops.simulate.fabric import connect, unplug
 
-from make_fabric import connect, unplug
 from support import Drawing, Model, power_off, small_fabric
 
 
@@ -208,3 +208,59 @@ def names_for(groups):
         {f"{index:012x}{place:04x}": name for place, name in enumerate(group)} for index, group in enumerate(groups)
     ]
     return name_groups([list(each) for each in named], {guid: each[guid] for each in named for guid in each}, set())
+
+
+def one_cable_each(servers=()):
+    compute = Drawing().link("a,b,c,d,m", "spine").plug("ufm", "m")
+    for index, leaf in enumerate("abcd"):
+        compute.plug(f"n[{4 * index + 1}-{4 * index + 4}]", leaf)
+    store = Drawing(2).link("s1,s2", "top").plug("n[1-8]", "s1").plug("n[9-16]", "s2")
+    for server in servers:
+        store.plug(server, "s1,s2")
+    return compute, store
+
+
+def test_a_partial_scan_hands_no_host_to_storage():
+    model = Model(*one_cable_each())
+    clean, (compute, store) = model.outputs, one_cable_each()
+    compute.switches = {"m": compute.switch("m")}
+    compute.adapters = {"ufm": compute.adapters["ufm"]}
+    unplug(compute.switch("m"), 1)
+    assert model.step(compute, store).outputs == clean
+    assert len(model.missing) == 16
+    assert model.step(*one_cable_each()).outputs == clean
+
+
+@given(off=st.sets(st.integers(1, 16), max_size=15), servers=st.sampled_from([(), ["nas[1-2]"], ["nas[1-20]"]]))
+def test_no_outage_changes_which_subnet_schedules(off, servers):
+    model = Model(*one_cable_each(servers))
+    clean = model.lock
+    assert model.groups(0)["a"] == "n[1-4]"
+    outputs, dark = (
+        model.outputs,
+        [power_off(each, *(f"n{number}" for number in off)) for each in one_cable_each(servers)],
+    )
+    assert model.step(*dark).outputs == outputs
+    assert model.step(*one_cable_each(servers)).lock == clean
+
+
+def test_a_host_that_is_recabled_to_another_subnet_moves():
+    one, other = two_tiers(), Drawing(2).plug("x[1-2]", "alone")
+    model = Model(one, other)
+    (adapter,) = other.adapters["n1"] = power_off(one, "n1").adapters.pop("n1")
+    connect(other.switch("alone"), adapter)
+    assert model.step(one, other).tiers["n1"] == ["alone"]
+
+
+@pytest.mark.parametrize("cores", ["core1", "core[1-2]"])
+def test_a_host_on_a_core_is_in_no_pod(cores):
+    for model in (Model(three_tiers().plug("ufm", cores)), Model(three_tiers()).step(three_tiers().plug("ufm", cores))):
+        assert model.tiers["ufm"][0].endswith("-hosts")
+        assert model.groups(1)[model.tiers["ufm"][1]] == "ufm"
+
+
+def test_spines_with_many_storage_hosts_stay_spines():
+    drawing = (
+        Drawing().link("a,b", "spine[1-2]").plug("n[1-8]", "a").plug("n[9-16]", "b").plug("nas[1-5]", "spine[1-2]")
+    )
+    assert Model(drawing).groups(1) == {"spine": "n[1-16],nas[1-5]"}

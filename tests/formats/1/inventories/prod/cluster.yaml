@@ -23,6 +23,7 @@ outputs:
   slurm-tree:
   node-labels:
     hosts: {exclude: [ufm]}
-    tierLabels: [example.com/unit, example.com/pod]
-    nodeDomain: example.com
-    nodeNames: {n1: first}
+kubernetes:
+  tierLabels: [example.com/unit, example.com/pod]
+  nodeDomain: example.com
+  nodeNames: {n1: first}
