@@ -4,7 +4,7 @@
 formatVersion: 1
 slurmVersion: "25.05"
 
-# One source per subnet. `discover` runs each command, unless --from gives it saved output.
+# `discover` runs each source's command, unless --from gives it saved output.
 # Whoever can change this file can make `discover` run anything.
 sources:
   - name: "ib"
@@ -39,9 +39,15 @@ naming:
 #     - {names: "cpu[01-16]", group: "ethernet-1"}
 #     - {names: "login[1-2]"}
 
+# Applying a manifest for a host that is no Kubernetes Node creates one, so select only Nodes.
+# kubernetes:
+#   hosts:
+#     exclude: ["login*", "ufm*"]
+
+# Renders the Argo CD Applications and Flux Kustomizations that apply the Kubernetes outputs.
+# delivery:
+#   repository: "https://git.example.com/site/topology.git"
+
 outputs:
   slurm-tree:
   node-labels:
-    # Applying a manifest for a host that is no Kubernetes Node creates one, so select only Nodes.
-    # hosts:
-    #   exclude: ["login*", "ufm*"]
