@@ -15,6 +15,15 @@ Arguments = ParamSpec("Arguments")
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
+from_option = click.option(
+    "--from",
+    "saved",
+    metavar="[SOURCE=]PATH",
+    multiple=True,
+    help="Saved output of a source: a file, a .gz, a folder, or - for standard input. Repeatable.",
+)
+
+
 @dataclass
 class Scope:
     folder: Path

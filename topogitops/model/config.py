@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
+from topogitops.model.audit_options import Audit
 from topogitops.model.base import FORMAT_VERSION
 from topogitops.model.delivery_options import Delivery
 from topogitops.model.kubernetes_options import Kubernetes
@@ -113,6 +114,7 @@ class ClusterConfig(Settings):
     domains: Domains = Domains()
     pins: tuple[Pin, ...] = Field(default=(), description="Decisions that overrule discovery.")
     declared: Declared = Declared()
+    audit: Audit = Audit()
     kubernetes: Kubernetes = Kubernetes()
     delivery: Delivery | None = None
     outputs: Outputs

@@ -1,6 +1,10 @@
 """Something worth an operator's attention that does not stop a command."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["info", "warning", "error"]
+SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")
 
 
 @dataclass(frozen=True)
@@ -8,3 +12,5 @@ class Finding:
     code: str
     message: str
     hosts: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()  # by the names that an operator knows
+    severity: Severity = "warning"

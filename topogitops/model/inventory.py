@@ -18,6 +18,7 @@ class Inventory:
     lock: Lock = field(default_factory=lambda: EMPTY_LOCK)
     guids: KnownGuids = field(default_factory=KnownGuids)
     slurm_conf: SlurmConf | None = None
+    instance_maps: dict[str, dict[str, str]] = field(default_factory=dict)  # source -> instance ID -> host
 
     @property
     def given_names(self) -> dict[str, str]:

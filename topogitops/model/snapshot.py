@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from topogitops.model.base import Record
+from topogitops.model.hardware import HostHardware, Profile
+from topogitops.model.instances import Instance
 from topogitops.model.lock import MAX_SOURCE_TIERS
 from topogitops.model.names import HostName
 
@@ -54,6 +56,8 @@ class HostFacts(Record):
     sub_domain: DeviceId | None = None
     gpus: int | None = Field(default=None, ge=0)
     labels: dict[str, str] = Field(default={})
+    instance: DeviceId | None = Field(default=None, description="Its ID in its cloud.")
+    hardware: HostHardware | None = None
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,13 @@ class Snapshot:
     switches: dict[str, Switch] = field(default_factory=dict)
     tree: dict[str, str | None] = field(default_factory=dict)  # each switch's parent
     hosts: dict[str, HostFacts] = field(default_factory=dict)
+    instances: dict[str, Instance] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
 
     def identities(self) -> Iterator[str]:
         """What another capture of the same source would share with this one."""
         yield from self.hosts
+        yield from self.instances
         yield from self.switches
         for switch in self.switches.values():
             yield from (cable[1] for cable in switch.adapters)
@@ -94,5 +101,7 @@ class SnapshotFile(ShardFile):
     """One shard of a source's snapshot."""
 
     hosts: list[HostFacts] = Field(default=[])
+    instances: list[Instance] = Field(default=[])
+    profiles: list[Profile] = Field(default=[])
     switches: list[Switch] = Field(default=[])
     tree: list[TreeSwitch] = Field(default=[])

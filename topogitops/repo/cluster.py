@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from topogitops.model.errors import InputError, Problem, Problems
 from topogitops.model.guids import KnownGuids
@@ -11,7 +10,8 @@ from topogitops.model.lock import EMPTY_LOCK, Lock
 from topogitops.model.snapshot import Snapshot
 from topogitops.repo import config_file, documents, lock_files, sharded, side_files, snapshot_files
 from topogitops.repo.config_file import ConfigFile
-from topogitops.repo.paths import ClusterPaths, files_under, read_bytes
+from topogitops.repo.files import Files
+from topogitops.repo.paths import ClusterPaths
 from topogitops.sources.registry import KINDS
 
 
@@ -19,14 +19,14 @@ from topogitops.sources.registry import KINDS
 class Cluster:
     """A cluster whose cluster.yaml has been read. Its bulky files are read on demand."""
 
-    root: Path
+    files: Files
     paths: ClusterPaths
     file: ConfigFile
 
     @classmethod
-    def open(cls, root: Path, name: str) -> "Cluster":
+    def open(cls, files: Files, name: str) -> "Cluster":
         paths = ClusterPaths(name)
-        return cls(root, paths, config_file.parse(read_bytes(root, paths.config), paths.config))
+        return cls(files, paths, config_file.parse(files.read(paths.config), paths.config))
 
     @property
     def name(self) -> str:
@@ -40,7 +40,7 @@ class Cluster:
             lock = self.read_lock()
         if lock is not EMPTY_LOCK:
             with problems:
-                guids = lock_files.decode_guids(sharded.read_files(self.root, self.paths.guids), self.paths)
+                guids = lock_files.decode_guids(sharded.read_files(self.files, self.paths.guids), self.paths)
         with problems:
             side = self.read_side_files()
         with problems:
@@ -49,7 +49,7 @@ class Cluster:
         for source in self.file.config.sources:
             folder = self.paths.snapshot(source.name)
             with problems:
-                files = sharded.read_files(self.root, folder)
+                files = sharded.read_files(self.files, folder)
                 if source.name in snapshots and files and (update := KINDS[source.kind].update):
                     snapshots[source.name] = update(snapshot_files.decode(folder, files), snapshots[source.name])
                 elif source.name in snapshots:
@@ -60,29 +60,31 @@ class Cluster:
                 elif source.name in in_use:
                     problems.add(Problem("the snapshot is missing", snapshot_files.CURE, folder))
         problems.raise_any()
-        return Inventory(self.name, self.file.config, snapshots, side.node_name_map, lock, guids, side.slurm_conf)
+        return Inventory(
+            self.name, self.file.config, snapshots, side.node_name_map, lock, guids, side.slurm_conf, side.instance_maps
+        )
 
     def read_lock(self) -> Lock:
-        if (self.root / self.paths.lock).exists():
-            return lock_files.decode_lock(read_bytes(self.root, self.paths.lock), self.paths)
-        if any(files_under(self.root, each) for each in (self.paths.snapshots, self.paths.guids, self.paths.outputs)):
+        if self.files.exists(self.paths.lock):
+            return lock_files.decode_lock(self.files.read(self.paths.lock), self.paths)
+        if any(self.files.under(each) for each in (self.paths.snapshots, self.paths.guids, self.paths.outputs)):
             raise InputError(Problem("the lock is missing", lock_files.cure(self.paths), self.paths.lock))
         return EMPTY_LOCK
 
     def read_snapshot(self, source: str) -> Snapshot | None:
         folder = self.paths.snapshot(source)
-        files = sharded.read_files(self.root, folder)
+        files = sharded.read_files(self.files, folder)
         return snapshot_files.decode(folder, files) if files else None
 
     def read_side_files(self) -> side_files.SideFiles:
         with self.file.locating():
-            return side_files.read(self.root, self.paths, self.file.config)
+            return side_files.read(self.files, self.paths, self.file.config)
 
     def _refuse_stray_snapshots(self) -> None:
         """A typo in a source's name must not cost its snapshot, nor a misnamed file go unread."""
         folders = [self.paths.snapshot(source.name) for source in self.file.config.sources]
-        ours = {path for folder in folders for path in sharded.shard_paths(self.root, folder)}
-        for path in files_under(self.root, self.paths.snapshots):
+        ours = {path for folder in folders for path in sharded.shard_paths(self.files, folder)}
+        for path in self.files.under(self.paths.snapshots):
             if path.endswith(".json") and path not in ours:
                 cure = "If you renamed its source, rename the folder to match. Otherwise remove the file."
                 raise InputError(Problem("this is no snapshot file of a source in cluster.yaml", cure, path))

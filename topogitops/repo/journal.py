@@ -13,7 +13,8 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from topogitops.model.errors import InputError, Problem
-from topogitops.repo.changes import Changes, refuse_detours
+from topogitops.repo.changes import Changes
+from topogitops.repo.files import WorkTree
 from topogitops.repo.paths import find_git_dir
 
 
@@ -58,7 +59,7 @@ class Journal:
         manifest = json.loads(self._manifest.read_bytes())
         writes: list[str] = manifest["writes"]
         removals: list[str] = manifest["removals"]
-        refuse_detours(self.root, writes + removals, removals)
+        WorkTree(self.root).refuse_detours(writes + removals, removals)
         try:
             for path in removals:
                 self._remove(path)

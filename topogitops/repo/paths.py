@@ -1,11 +1,11 @@
 """Where things are in a topology repository. Paths are relative to its root, with forward slashes."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from topogitops.model.errors import InputError, Problem, suggest
 from topogitops.model.names import FOLDER_NAME, in_order
+from topogitops.repo.files import Files, WorkTree
 
 INVENTORIES, OUTPUTS, SCHEMAS = "inventories", "outputs", "schemas"
 
@@ -48,17 +48,17 @@ def check_folder_name(name: str, what: str) -> None:
         raise InputError(Problem(f"'{name}' cannot name a {what}", cure))
 
 
-def cluster_names(root: Path) -> list[str]:
+def cluster_names(files: Files) -> list[str]:
     """A folder with a lock counts too, so that a lost cluster.yaml is reported rather than skipped."""
-    found = (path for file in ("cluster.yaml", "topology.lock.json") for path in root.glob(f"{INVENTORIES}/*/{file}"))
-    return in_order({path.parent.name for path in found if FOLDER_NAME.fullmatch(path.parent.name)})
+    found = (ClusterPaths(name) for name in files.folders_in(INVENTORIES) if FOLDER_NAME.fullmatch(name))
+    return in_order(each.name for each in found if files.exists(each.config) or files.exists(each.lock))
 
 
-def select_clusters(root: Path, name: str | None) -> list[str]:
-    names = cluster_names(root)
+def select_clusters(files: Files, name: str | None) -> list[str]:
+    names = cluster_names(files)
     if not names:
         cure = "Run this inside a topology repository, name one with -C, or make one with `topogitops init`."
-        raise InputError(Problem(f"there is no {INVENTORIES}/*/cluster.yaml in {root}", cure))
+        raise InputError(Problem(f"there is no {INVENTORIES}/*/cluster.yaml in {files}", cure))
     if name is not None and name not in names:
         raise InputError(
             Problem(f"there is no cluster '{name}'", suggest(name, names, f"Pick from {', '.join(names)}."))
@@ -66,8 +66,8 @@ def select_clusters(root: Path, name: str | None) -> list[str]:
     return names if name is None else [name]
 
 
-def select_cluster(root: Path, name: str | None) -> str:
-    names = select_clusters(root, name)
+def select_cluster(files: Files, name: str | None) -> str:
+    names = select_clusters(files, name)
     if len(names) > 1:
         raise InputError(Problem(f"there are several clusters: {', '.join(names)}", "Pick one with --cluster."))
     return names[0]
@@ -76,7 +76,7 @@ def select_cluster(root: Path, name: str | None) -> str:
 def find_root(start: Path) -> Path:
     """The nearest folder at or above `start` that has a cluster, within the git work tree. Otherwise `start`."""
     for folder in (start, *start.parents):
-        if cluster_names(folder):
+        if cluster_names(WorkTree(folder)):
             return folder
         if (folder / ".git").exists():
             break
@@ -93,19 +93,3 @@ def find_git_dir(start: Path) -> Path | None:
         if (dot_git / "HEAD").is_file():
             return dot_git
     return None
-
-
-def files_under(root: Path, folder: str) -> list[str]:
-    """Symbolic links count as files, and are never followed."""
-    found: list[str] = []
-    for parent, folders, files in os.walk(root / folder):
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        found += (Path(parent, name).relative_to(root).as_posix() for name in files + links)
-    return sorted(found)
-
-
-def read_bytes(root: Path, path: str) -> bytes:
-    try:
-        return (root / path).read_bytes()
-    except OSError as error:
-        raise InputError(Problem(f"cannot read it: {error.strerror}", file=path)) from None

@@ -3,14 +3,13 @@
 import re
 import zlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TypeVar
 
 from topogitops.model.base import FORMAT_VERSION
 from topogitops.model.errors import InputError, Problem, Problems
 from topogitops.model.snapshot import ShardFile
 from topogitops.repo import documents
-from topogitops.repo.paths import files_under, read_bytes
+from topogitops.repo.files import Files
 
 Shard = TypeVar("Shard", bound=ShardFile)
 
@@ -38,12 +37,12 @@ def header(number: int, count: int) -> dict[str, object]:
     return {"formatVersion": FORMAT_VERSION, "shard": number, "shards": count}
 
 
-def shard_paths(root: Path, folder: str) -> list[str]:
-    return [path for path in files_under(root, folder) if re.fullmatch(r"/\d{3,4}\.json", path.removeprefix(folder))]
+def shard_paths(files: Files, folder: str) -> list[str]:
+    return [path for path in files.under(folder) if re.fullmatch(r"/\d{3,4}\.json", path.removeprefix(folder))]
 
 
-def read_files(root: Path, folder: str) -> dict[str, bytes]:
-    return {path: read_bytes(root, path) for path in shard_paths(root, folder)}
+def read_files(files: Files, folder: str) -> dict[str, bytes]:
+    return {path: files.read(path) for path in shard_paths(files, folder)}
 
 
 def parse_files(model: type[Shard], folder: str, files: Mapping[str, bytes], cure: str) -> dict[str, Shard]:

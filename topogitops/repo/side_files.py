@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from topogitops.model.config import ClusterConfig
 from topogitops.model.errors import InputError, KeyPath, Problem, Problems
 from topogitops.model.slurm_conf import SlurmConf
-from topogitops.repo.paths import ClusterPaths, read_bytes
+from topogitops.repo.files import Files
+from topogitops.repo.paths import ClusterPaths
 from topogitops.sources import node_name_map, slurm_conf
 from topogitops.sources.text import decode
 
@@ -15,21 +16,22 @@ from topogitops.sources.text import decode
 @dataclass
 class SideFiles:
     node_name_map: dict[str, str] = field(default_factory=dict)
+    instance_maps: dict[str, dict[str, str]] = field(default_factory=dict)
     slurm_conf: SlurmConf | None = None
     paths: list[str] = field(default_factory=list)
 
 
-def read(root: Path, paths: ClusterPaths, config: ClusterConfig) -> SideFiles:
+def read(files: Files, paths: ClusterPaths, config: ClusterConfig) -> SideFiles:
     found, problems = SideFiles(), Problems()
 
     def open_file(name: str, beside: str, setting: KeyPath) -> tuple[str, bytes]:
         path = os.path.normpath(PurePosixPath(beside).parent / name)
         # Outside the repository it could differ between machines, and a pull request could have it read any file.
-        if not (root / path).resolve().is_relative_to(root) or not (root / path).is_file():
+        if (target := files.follow(path)) is None:
             cure = f"Copy it beside {beside}."
             raise InputError(Problem(f"{path} is not a file in this repository", cure, setting=setting))
-        found.paths += [path, (root / path).resolve().relative_to(root).as_posix()]
-        return path, read_bytes(root, path)
+        found.paths += [path, target]
+        return path, files.read(target)
 
     def open_conf(name: str, beside: str) -> tuple[str, str]:
         # An include names its place on the controller. Here it lies beside the file that includes it.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from topogitops.model.base import Record
 from topogitops.model.errors import InputError, KeyPath, Problem, Problems
 from topogitops.model.names import in_order
 from topogitops.model.snapshot import TOO_DEEP, Snapshot, SnapshotFile, TreeSwitch
@@ -14,6 +15,7 @@ CURE = "Restore the snapshot from git, or replace it with `topogitops discover`.
 def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
     # A host's line is as long as several cables'.
     rows = sum(switch.cable_count for switch in snapshot.switches.values()) + 5 * len(snapshot.hosts)
+    rows += 5 * len(snapshot.instances)
     count = sharded.shard_count(rows, files_now)
     shards: list[defaultdict[str, list[object]]] = [defaultdict(list) for _ in range(count)]
     for guid, switch in sorted(snapshot.switches.items()):
@@ -22,11 +24,15 @@ def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
             if cables:
                 record[key] = sorted(cables)
         shards[sharded.shard_of(guid, count)]["switches"].append(record)
-    for name in in_order(snapshot.hosts):
-        shards[sharded.shard_of(name, count)]["hosts"].append(snapshot.hosts[name].model_dump(exclude_defaults=True))
-    for name in in_order(snapshot.tree):
-        stated = TreeSwitch(id=name, parent=snapshot.tree[name])
-        shards[sharded.shard_of(name, count)]["tree"].append(stated.model_dump(exclude_defaults=True))
+    tables: dict[str, Mapping[str, Record]] = {
+        "hosts": snapshot.hosts,
+        "instances": snapshot.instances,
+        "profiles": snapshot.profiles,
+        "tree": {name: TreeSwitch(id=name, parent=parent) for name, parent in snapshot.tree.items()},
+    }
+    for key, table in tables.items():
+        for name in in_order(table):
+            shards[sharded.shard_of(name, count)][key].append(table[name].model_dump(exclude_defaults=True))
     return {
         sharded.shard_path(folder, number): canonical.dumps(sharded.header(number, count) | parts, depth=2, switches=4)
         for number, parts in enumerate(shards)
@@ -39,6 +45,8 @@ def decode(folder: str, files: Mapping[str, bytes]) -> Snapshot:
         {switch.id: switch for shard in shards.values() for switch in shard.switches},
         {switch.id: switch.parent for shard in shards.values() for switch in shard.tree},
         {host.name: host for shard in shards.values() for host in shard.hosts},
+        {instance.id: instance for shard in shards.values() for instance in shard.instances},
+        {profile.id: profile for shard in shards.values() for profile in shard.profiles},
     )
     problems, listed = Problems(), set()
     for path, shard in shards.items():

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from topogitops.model.config import ClusterConfig
 from topogitops.model.lock import Lock
-from topogitops.model.source_options import IbnetdiscoverSource
+from topogitops.model.source_base import CablingSource
 from topogitops.resolve.evidence import Evidence
 from topogitops.resolve.layout import Layout
 
@@ -21,7 +21,7 @@ def selection_digest(config: ClusterConfig) -> str | None:
             source.switches.exclude,
         ]
         for source in config.sources
-        if isinstance(source, IbnetdiscoverSource) and not (source.adapters.keeps_all and source.switches.keeps_all)
+        if isinstance(source, CablingSource) and not (source.adapters.keeps_all and source.switches.keeps_all)
     ]
     return hashlib.sha256(json.dumps(patterns).encode()).hexdigest()[:12] if patterns else None
 

@@ -9,7 +9,7 @@ from topogitops.model.errors import InputError, Problem
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import short_name
 from topogitops.model.snapshot import Snapshot
-from topogitops.model.source_options import IbnetdiscoverSource
+from topogitops.model.source_base import CablingSource
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, spellings, switch_name
 
 Cable = tuple[str, str]  # adapter GUID, switch GUID
@@ -35,7 +35,7 @@ def gather(inventory: Inventory) -> Evidence:
     for index, source in enumerate(inventory.config.sources):
         snapshot = inventory.snapshots.get(source.name, Snapshot())
         evidence.switch_names |= {stated_id(source.name, switch): switch for switch in snapshot.tree}
-        if isinstance(source, IbnetdiscoverSource):
+        if isinstance(source, CablingSource):
             _refuse_overlap(evidence, source, snapshot, index)
             _add_switches(evidence, source, snapshot, given)
             _add_adapters(evidence, described, source, snapshot, given)
@@ -55,14 +55,14 @@ def stated_id(source: str, switch: str) -> str:
     return f"{source}:{switch.replace('%', '%25').replace('#', '%23')}"
 
 
-def _refuse_overlap(evidence: Evidence, source: IbnetdiscoverSource, snapshot: Snapshot, index: int) -> None:
+def _refuse_overlap(evidence: Evidence, source: CablingSource, snapshot: Snapshot, index: int) -> None:
     if shared := snapshot.switches.keys() & evidence.switch_sources.keys():
         guid = min(shared)
         cause = f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch 0x{guid})"
         raise InputError(Problem(cause, "Give each subnet to one source, once.", setting=("sources", index)))
 
 
-def _add_switches(evidence: Evidence, source: IbnetdiscoverSource, snapshot: Snapshot, given: dict[str, str]) -> None:
+def _add_switches(evidence: Evidence, source: CablingSource, snapshot: Snapshot, given: dict[str, str]) -> None:
     links = evidence.links
     for guid, switch in snapshot.switches.items():
         name = evidence.switch_names[guid] = switch_name(switch.description, given.get(guid))
@@ -82,7 +82,7 @@ def _add_switches(evidence: Evidence, source: IbnetdiscoverSource, snapshot: Sna
 def _add_adapters(
     evidence: Evidence,
     described: dict[str, list[Cable]],
-    source: IbnetdiscoverSource,
+    source: CablingSource,
     snapshot: Snapshot,
     given: dict[str, str],
 ) -> None:

@@ -14,6 +14,7 @@ from topogitops.resolve.deselection import drop_deselected, selection_digest
 from topogitops.resolve.domains import Domains
 from topogitops.resolve.evidence import Evidence, gather
 from topogitops.resolve.identity import find_renames
+from topogitops.resolve.instances import name_instances
 from topogitops.resolve.intent import Overlay, groups_mentioned, names_given, pinned_groups
 from topogitops.resolve.layout import Layout
 from topogitops.resolve.level_lists import choose_levels
@@ -34,6 +35,7 @@ class Resolution:
 
 def resolve(inventory: Inventory) -> Resolution:
     """The lock is its own input, so this repeats until a pass changes nothing. Resolving twice then equals once."""
+    inventory, unmapped = name_instances(inventory)
     evidence = gather(inventory)
     result = Resolution(inventory.lock, inventory.guids, [], {})
     for _ in range(_MAX_PASSES):
@@ -41,7 +43,7 @@ def resolve(inventory: Inventory) -> Resolution:
         result = replace(result, renames=before.renames | result.renames)
         if (result.lock, result.guids) == (before.lock, before.guids):
             break
-    return result
+    return replace(result, findings=unmapped + result.findings)
 
 
 def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: KnownGuids) -> Resolution:
@@ -62,7 +64,11 @@ def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: K
     # A deselected host gets no tombstone: most are left out because they are no Node, and one would create it.
     had_labels = {host.name for host in previous.hosts if host.is_placed} | {each.name for each in previous.tombstones}
     had_labels = {host for host in had_labels - deselected if config.hosts.keeps_host(host)}
-    overlay = Overlay(layout, config, retired=had_labels)
+    # Nor does a host of an elastic pool, whose Node goes with it.
+    elastic = {source.name for source in config.sources if source.elastic}
+    left = {host.name for host in previous.hosts if host.source in elastic} - layout.hosts.keys() - renames.keys()
+    overlay = Overlay(layout, config, retired=had_labels | left)
+    had_labels -= left
     names = overlay.host_names()
     present = names - {host for host, place in layout.hosts.items() if place.missing}
     before = {renames.get(host.name, host.name): host for host in previous.hosts}

@@ -47,8 +47,12 @@ def survey(
         earlier.add(listing.source)
 
     visible = evidence.left_out.union(guid for each in cables.values() for guid, _ in each)
+    elastic = {source.name for source in config.sources if source.elastic}
     for host in layout.hosts.keys() - seen.keys():
-        layout.hosts[host] = layout.hosts[host]._replace(missing=True)
+        if layout.hosts[host].source in elastic:
+            layout.drop_host(host)
+        else:
+            layout.hosts[host] = layout.hosts[host]._replace(missing=True)
     for host in layout.hosts.keys() | seen.keys():
         stated = seen.get(host) == []
         layout.adapters[host] = [] if stated else remember(layout.adapters.get(host, []), seen.get(host, ()), visible)

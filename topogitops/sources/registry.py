@@ -1,34 +1,18 @@
 """The kinds of source, and how saved output finds its reader."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem
 from topogitops.model.finding import Finding
-from topogitops.model.snapshot import Snapshot
 from topogitops.model.source_options import Source
-from topogitops.sources import command, ibnetdiscover, nvidia_smi, topograph_model
-from topogitops.sources.capture import Capture, Reading, Text
+from topogitops.sources import command, fabric_kinds
+from topogitops.sources.capture import Capture, Text
+from topogitops.sources.cloud import kinds as cloud_kinds
+from topogitops.sources.node import kinds as node_kinds
 from topogitops.sources.text import decode
 
-
-@dataclass(frozen=True)
-class SourceKind:
-    recognises: Callable[[str], bool]
-    parse: Callable[[Text], Reading]
-    default_name: str
-    default_command: tuple[str, ...] = ()
-    # For per-host output: the stored snapshot, updated with a fresh one that has only some hosts.
-    update: Callable[[Snapshot, Snapshot], Snapshot] | None = None
-
-
-KINDS = {
-    "ibnetdiscover": SourceKind(ibnetdiscover.recognises, ibnetdiscover.parse, "ib", ("ibnetdiscover",)),
-    "topograph-model": SourceKind(topograph_model.recognises, topograph_model.parse, "model"),
-    "nvidia-smi": SourceKind(nvidia_smi.recognises, nvidia_smi.parse, "nvlink", update=nvidia_smi.update),
-}
+KINDS = fabric_kinds.KINDS | cloud_kinds.KINDS | node_kinds.KINDS
 
 # Files that people bring by mistake, so that the refusal can say what they are.
 _LOOKALIKES = {
@@ -51,9 +35,10 @@ def read_capture(data: bytes, origin: str, file_name: str | None = None) -> Capt
     if not text or text.isspace():
         raise UnrecognisedError(Problem("it is empty", "Check that the command which wrote it succeeded.", origin))
     for name, kind in KINDS.items():
-        if kind.recognises(text):
-            reading = kind.parse(Text(text, origin, file_name))
-            return Capture(origin, name, reading.snapshot, reading.findings)
+        for form in kind.formats:
+            if form.recognises(text):
+                reading = form.parse(Text(text, origin, file_name))
+                return Capture(origin, name, reading.snapshot, reading.findings)
     head = text[:100_000]
     guess = next((what for what, sign in _LOOKALIKES.items() if re.search(sign, head, re.M | re.I)), None)
     found = f"it looks like {guess}" if guess else f"it starts with {text.strip().splitlines()[0][:80]!r}"
@@ -61,8 +46,15 @@ def read_capture(data: bytes, origin: str, file_name: str | None = None) -> Capt
     raise UnrecognisedError(Problem(f"not in a format that topogitops reads: {found}", cure, origin))
 
 
+def is_live(source: Source) -> bool:
+    return bool(source.command or (KINDS[source.kind].fetch and source.fetches))
+
+
 def ask(source: Source, folder: Path) -> Capture:
-    """Runs the source's command. Nothing else in topogitops runs what cluster.yaml names."""
+    """Runs the source's command, or asks its API. Nothing else in topogitops acts on what cluster.yaml names."""
+    if not source.command and (fetch := KINDS[source.kind].fetch):
+        reading = fetch(source, folder)
+        return Capture(f"source {source.name}", source.kind, reading.snapshot, reading.findings)
     output, complaints = command.run(source.command, source.timeout, folder)
     try:
         capture = read_capture(output, f"output of `{command.display(source.command)}`")

@@ -10,7 +10,6 @@ from topogitops.model.inventory import Inventory
 from topogitops.render.registry import render
 from topogitops.repo import changes, lock_files, sharded, snapshot_files
 from topogitops.repo.cluster import Cluster
-from topogitops.repo.paths import files_under
 from topogitops.resolve.evidence import described_hosts
 from topogitops.resolve.resolver import Resolution, resolve
 from topogitops.review import summary
@@ -52,22 +51,22 @@ def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -
     with cluster.file.locating():
         rendering = render(resolved)
 
-    root, paths = cluster.root, cluster.paths
-    owned = sharded.shard_paths(root, paths.guids)
+    files, paths = cluster.files, cluster.paths
+    owned = sharded.shard_paths(files, paths.guids)
     wanted = lock_files.encode_guids(resolved.guids, paths, len(owned))
     wanted[paths.lock] = lock_files.encode_lock(resolved.lock)
     for source in fresh:
-        existing = sharded.shard_paths(root, paths.snapshot(source))
+        existing = sharded.shard_paths(files, paths.snapshot(source))
         wanted |= snapshot_files.encode(inventory.snapshots[source], paths.snapshot(source), len(existing))
         owned += existing
     wanted |= {f"{paths.outputs}/{path}": text.encode() for path, text in rendering.files.items()}
-    owned += files_under(root, paths.outputs)
+    owned += files.under(paths.outputs)
 
     return Build(
         cluster,
         resolved,
         rendering.files,
-        changes.plan(root, wanted, owned),
+        changes.plan(files, wanted, owned),
         summary.host_changes(inventory.lock, resolved.lock, resolution.renames),
         resolution.renames,
         resolution.findings

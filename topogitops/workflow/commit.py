@@ -5,7 +5,7 @@ from pathlib import Path
 
 from topogitops.model.errors import ExternalError, Problem
 from topogitops.repo import git, schemas
-from topogitops.repo.paths import files_under
+from topogitops.repo.files import WorkTree
 from topogitops.review import summary
 from topogitops.workflow.build import Build
 
@@ -22,7 +22,7 @@ def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
         return path.startswith(outputs) or (path.startswith(records) and path.endswith(".json"))
 
     folders = [*outputs, *records]
-    files = named.union(path for folder in folders for path in files_under(root, folder) if is_ours(path))
+    files = named.union(path for folder in folders for path in WorkTree(root).under(folder) if is_ours(path))
     try:
         return git.commit(root, is_ours, files, folders, _message(builds))
     except ExternalError as error:

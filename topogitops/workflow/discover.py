@@ -9,6 +9,7 @@ from topogitops.model.errors import ExternalError, InputError, Problem, Problems
 from topogitops.repo import session
 from topogitops.repo.changes import Changes
 from topogitops.repo.cluster import Cluster
+from topogitops.repo.files import WorkTree
 from topogitops.repo.git import check_can_commit
 from topogitops.repo.paths import select_clusters
 from topogitops.sources import command, registry
@@ -31,9 +32,9 @@ def discover(root: Path, cluster_name: str | None, saved: Sequence[str], folder:
     """Paths in `saved` are relative to `folder`. The repository is held throughout, so an older scan never wins."""
     with session.writing(root) as run:
         clusters, problems = [], Problems()
-        for name in select_clusters(root, cluster_name):
+        for name in select_clusters(WorkTree(root), cluster_name):
             with problems:
-                clusters.append(Cluster.open(root, name))
+                clusters.append(Cluster.open(WorkTree(root), name))
         problems.raise_any()
         if commit:
             check_can_commit(root)
@@ -58,14 +59,14 @@ def _build_from_saved(clusters: list[Cluster], saved: Sequence[str], folder: Pat
 
 
 def _build_from_live(clusters: list[Cluster]) -> list[Build]:
-    if not any(source.command for cluster in clusters for source in cluster.file.config.sources):
+    if not any(registry.is_live(source) for cluster in clusters for source in cluster.file.config.sources):
         cure = "Give a capture with --from PATH, or set the source's `command`, such as [sudo, ibnetdiscover]."
         with clusters[0].file.locating():
             raise InputError(Problem("no source has a command to run", cure, setting=("sources",)))
     builds, problems = [], Problems()
     for cluster in clusters:
         with problems:
-            builds.append(_build(cluster, ask_sources(cluster, cluster.root)))
+            builds.append(_build(cluster, ask_sources(cluster, cluster.files.root)))
     problems.raise_any()
     return builds
 
@@ -78,10 +79,10 @@ def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
 def ask_sources(cluster: Cluster, folder: Path) -> dict[str, Capture]:
     captures, problems = {}, Problems()
     for source in cluster.file.config.sources:
-        if not source.command:
+        if not registry.is_live(source):
             log.info("%s: source %s has no command, so it keeps its snapshot.", cluster.name, source.name)
             continue
-        log.info("%s: running %s", cluster.name, command.display(source.command))
+        log.info("%s: asking %s", cluster.name, command.display(source.command) or source.kind)
         with problems:
             try:
                 captures[source.name] = registry.ask(source, folder)

@@ -16,8 +16,9 @@ from topogitops.model.inventory import Inventory
 from topogitops.render.registry import RENDERERS
 from topogitops.repo import changes, config_file, git, session
 from topogitops.repo.cluster import Cluster
+from topogitops.repo.files import WorkTree
 from topogitops.repo.journal import Journal
-from topogitops.repo.paths import ClusterPaths, check_folder_name, files_under
+from topogitops.repo.paths import ClusterPaths, check_folder_name
 from topogitops.repo.schemas import schema_files
 from topogitops.resolve.descriptions import homonyms
 from topogitops.resolve.evidence import described_hosts
@@ -42,6 +43,7 @@ class InitRequest:
     node_name_map: str | None
     outputs: Sequence[str]
     slurm_version: str
+    settings: Sequence[str] = ()  # KEY=VALUE, for the live source
 
 
 def init(root: Path, request: InitRequest) -> Build:
@@ -50,7 +52,7 @@ def init(root: Path, request: InitRequest) -> Build:
     if Journal(root).pending:
         with session.writing(root) as run:
             if paths.config in run.recovered:  # it was this very init that was interrupted
-                cluster = Cluster.open(root, request.name)
+                cluster = Cluster.open(WorkTree(root), request.name)
                 return build(cluster, cluster.load())
     _refuse_existing(root, paths)
 
@@ -89,7 +91,7 @@ def _refuse_existing(root: Path, paths: ClusterPaths) -> None:
         cure = "Run `topogitops discover` to update it, or pick another name."
         raise InputError(Problem(f"cluster {paths.name} already exists", cure, paths.config))
     for path in (paths.lock, paths.snapshots, paths.guids, paths.outputs):
-        if (root / path).is_file() or files_under(root, path):
+        if (root / path).is_file() or WorkTree(root).under(path):
             raise InputError(Problem("init would overwrite this", "Move it away, or pick another name.", path))
 
 
@@ -107,7 +109,8 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     )
 
     def cluster() -> Cluster:
-        return Cluster(root, paths, config_file.parse(template.cluster_yaml(choices).encode(), paths.config))
+        file = config_file.parse(template.cluster_yaml(choices).encode(), paths.config)
+        return Cluster(WorkTree(root), paths, file)
 
     captures = captures or ask_sources(cluster(), next(filter(Path.is_dir, (root, *root.parents))))
     snapshots = {name: capture.snapshot for name, capture in captures.items()}
@@ -123,7 +126,7 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
 
     choices.example = next(((host.name, host.group) for host in result.inventory.lock.hosts if host.group), None)
     files[paths.config] = template.cluster_yaml(choices).encode()
-    pending = changes.plan(root, files | schema_files())
+    pending = changes.plan(WorkTree(root), files | schema_files())
     pending.add(result.changes)
     findings = [each for capture in captures.values() for each in capture.findings] + result.findings
     return replace(result, changes=pending, host_changes={}, findings=findings + _ghost_warning(result))
@@ -131,17 +134,18 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
 
 def _sources(request: InitRequest, captures: dict[str, Capture]) -> list[template.SourceChoice]:
     kinds = {name: capture.kind for name, capture in captures.items()}
-    if not request.source_kind and not request.command:
+    if not (request.source_kind or request.command or request.settings):
         return [template.SourceChoice(name, kind) for name, kind in kinds.items()]
     live_kind = request.source_kind or next(iter(kinds.values()))
     live = [name for name, kind in kinds.items() if kind == live_kind] or [KINDS[live_kind].default_name]
     command = shlex.split(request.command or "") or KINDS[live_kind].default_command
     if len(live) > 1:
         raise InputError(Problem("one command cannot scan several subnets", "Set each one's command in cluster.yaml."))
-    if not command:
+    if not command and not KINDS[live_kind].fetch:
         raise InputError(Problem(f"a live {live_kind} source needs a command", "Give it with --command."))
-    kinds[live[0]] = live_kind
-    return [template.SourceChoice(name, kind, command if name in live else ()) for name, kind in kinds.items()]
+    chosen = {name: template.SourceChoice(name, kind) for name, kind in kinds.items()}
+    chosen[live[0]] = template.SourceChoice(live[0], live_kind, command, request.settings)
+    return list(chosen.values())
 
 
 def _name_sources(captures: Sequence[tuple[str | None, Capture]]) -> dict[str, Capture]:

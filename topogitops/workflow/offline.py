@@ -10,6 +10,7 @@ from topogitops.model.lock import EMPTY_LOCK, Host
 from topogitops.model.names import short_name
 from topogitops.repo import changes, session
 from topogitops.repo.cluster import Cluster
+from topogitops.repo.files import Files, WorkTree
 from topogitops.repo.paths import select_cluster, select_clusters
 from topogitops.repo.schemas import schema_files
 from topogitops.resolve.retire import retire
@@ -17,20 +18,21 @@ from topogitops.review import summary
 from topogitops.workflow.build import Build, build, resolve_cluster, tombstone_warning
 
 
-def _build_all(root: Path, names: list[str]) -> list[Build]:
+def _build_all(files: Files, names: list[str]) -> list[Build]:
     builds, problems = [], Problems()
     for name in names:
         with problems:
-            cluster = Cluster.open(root, name)
+            cluster = Cluster.open(files, name)
             builds.append(build(cluster, cluster.load()))
     problems.raise_any()
     return builds
 
 
 def compile_clusters(root: Path, cluster: str | None) -> list[Build]:
+    files = WorkTree(root)
     with session.writing(root) as run:
-        builds = _build_all(root, select_clusters(root, cluster))
-        pending = changes.plan(root, schema_files())
+        builds = _build_all(files, select_clusters(files, cluster))
+        pending = changes.plan(files, schema_files())
         for each in builds:
             pending.add(each.changes)
         run.journal.apply(pending)
@@ -39,10 +41,11 @@ def compile_clusters(root: Path, cluster: str | None) -> list[Build]:
 
 def check_clusters(root: Path, cluster: str | None) -> list[Build]:
     """The schemas are not checked: they follow the tool's version, and an upgrade must not fail a repository."""
+    files = WorkTree(root)
     with session.reading(root):
-        builds = _build_all(root, select_clusters(root, cluster))
+        builds = _build_all(files, select_clusters(files, cluster))
         stale = [
-            Problem("out of date or edited by hand" if (root / path).exists() else "missing", file=path)
+            Problem("out of date or edited by hand" if files.exists(path) else "missing", file=path)
             for each in builds
             for path in each.changes.writes
         ]
@@ -53,8 +56,9 @@ def check_clusters(root: Path, cluster: str | None) -> list[Build]:
 
 
 def preview(root: Path, cluster: str | None) -> Build:
+    files = WorkTree(root)
     with session.reading(root):
-        return _build_all(root, [select_cluster(root, cluster)])[0]
+        return _build_all(files, [select_cluster(files, cluster)])[0]
 
 
 def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool) -> Build:
@@ -62,8 +66,9 @@ def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool)
         names = set(hostlist.expand(hosts))
     except ValueError as error:
         raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    files = WorkTree(root)
     with session.writing(root) as run:
-        cluster = Cluster.open(root, select_cluster(root, cluster_name))
+        cluster = Cluster.open(files, select_cluster(files, cluster_name))
         inventory = cluster.load()
         current = resolve_cluster(cluster, inventory)
         retired = retire(replace(inventory, lock=current.lock, guids=current.guids), names, forget)
@@ -76,8 +81,9 @@ def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool)
 
 
 def load_inventory(root: Path, cluster: str | None) -> Inventory:
+    files = WorkTree(root)
     with session.reading(root):
-        inventory = Cluster.open(root, select_cluster(root, cluster)).load()
+        inventory = Cluster.open(files, select_cluster(files, cluster)).load()
     if inventory.lock is EMPTY_LOCK:
         raise InputError(Problem(f"cluster {inventory.name} has no topology yet", "Run `topogitops discover`."))
     return inventory

@@ -65,6 +65,8 @@ def join(captures: Sequence[Capture]) -> Capture:
         whole.snapshot.switches.update(capture.snapshot.switches)
         whole.snapshot.tree.update(capture.snapshot.tree)
         whole.snapshot.hosts.update(capture.snapshot.hosts)
+        whole.snapshot.instances.update(capture.snapshot.instances)
+        whole.snapshot.profiles.update(capture.snapshot.profiles)
         whole.findings.extend(capture.findings)
     return whole
 

@@ -1,11 +1,13 @@
 """The commented cluster.yaml that `init` writes. Each commented setting works once its `# ` is removed."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from topogitops.model.base import FORMAT_VERSION
 from topogitops.repo.schemas import CLUSTER_SCHEMA
+from topogitops.sources.registry import KINDS
 
 NODE_NAME_MAP = "node-name-map"
 
@@ -55,30 +57,13 @@ naming:
 outputs:
 {outputs}"""
 
-_SOURCE = """\
-  - name: "{name}"
-    kind: {kind}
-    {command}
-    # timeout: 300
-"""
-_CABLING_OPTIONS = """\
-    # adapters:
-    #   exclude: ["mlx5_10", "mlx5_11"]
-    # switches:
-    #   exclude: ["storage-*"]
-"""
-_SAMPLE_COMMANDS = {
-    "ibnetdiscover": ["sudo", "ibnetdiscover"],
-    "nvidia-smi": ["pdsh", "-a", "nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv,noheader"],
-    "topograph-model": ["cat", "model.yaml"],
-}
-
 
 @dataclass(frozen=True)
 class SourceChoice:
     name: str
     kind: str
     command: Sequence[str] = ()
+    settings: Sequence[str] = ()  # KEY=VALUE
 
 
 @dataclass
@@ -110,9 +95,18 @@ def cluster_yaml(choices: Choices) -> str:
 
 
 def _source(source: SourceChoice) -> str:
-    command = f"command: {json.dumps(list(source.command or _SAMPLE_COMMANDS[source.kind]))}"
-    text = _SOURCE.format(name=source.name, kind=source.kind, command=command if source.command else f"# {command}")
-    return text + (_CABLING_OPTIONS if source.kind == "ibnetdiscover" else "")
+    kind = KINDS[source.kind]
+    lines = [f"kind: {source.kind}"]
+    if source.command:
+        lines.append(f"command: {json.dumps(list(source.command))}")
+    elif kind.sample_command:
+        lines.append(f"# command: {json.dumps(list(kind.sample_command))}")
+    given = dict(setting.partition("=")[::2] for setting in source.settings)
+    # A list or a mapping is YAML already.
+    lines += (f"{key}: {text if text[:1] in ('[', '{') else json.dumps(text)}" for key, text in given.items())
+    samples = re.split(r"(?m)^(?=\S)", f"timeout: 300\n{kind.sample_settings}")
+    lines += (f"# {line}" for each in samples if each.partition(":")[0] not in given for line in each.splitlines())
+    return f'  - name: "{source.name}"\n' + "".join(f"    {line}\n" for line in lines)
 
 
 def _output_options(kind: str, choices: Choices) -> str:

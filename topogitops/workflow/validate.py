@@ -11,7 +11,8 @@ from topogitops.model.inventory import Inventory
 from topogitops.model.lock import EMPTY_LOCK
 from topogitops.repo import lock_files, schemas, session, sharded, snapshot_files
 from topogitops.repo.cluster import Cluster
-from topogitops.repo.paths import INVENTORIES, OUTPUTS, cluster_names, find_root, read_bytes, select_clusters
+from topogitops.repo.files import WorkTree
+from topogitops.repo.paths import INVENTORIES, OUTPUTS, cluster_names, find_root, select_clusters
 from topogitops.resolve.intent import Overlay
 from topogitops.resolve.layout import Layout
 from topogitops.workflow.build import resolve_cluster
@@ -22,11 +23,11 @@ def validate(folder: Path, cluster: str | None, paths: Sequence[str]) -> tuple[l
     checked, findings, problems = [], [], Problems()
     for root, wanted in _targets(folder, paths).items():
         with session.reading(root):
-            for name in select_clusters(root, cluster):
+            for name in select_clusters(WorkTree(root), cluster):
                 if None in wanted or name in wanted:
                     checked.append(name)
                     with problems:
-                        findings += _check(Cluster.open(root, name), problems)
+                        findings += _check(Cluster.open(WorkTree(root), name), problems)
     if problems.found:
         raise CheckError(*problems.found)
     return checked, findings
@@ -41,7 +42,7 @@ def _targets(folder: Path, paths: Sequence[str]) -> dict[Path, set[str | None]]:
             raise InputError(Problem("there is no such file or folder", file=name))
         root = find_root(path if path.is_dir() else path.parent)
         top, cluster, *_ = (*path.relative_to(root).parts, "", "")
-        if paths and top in (INVENTORIES, OUTPUTS) and cluster in cluster_names(root):
+        if paths and top in (INVENTORIES, OUTPUTS) and cluster in cluster_names(WorkTree(root)):
             targets.setdefault(root.resolve(), set()).add(cluster)
         elif path.is_dir() or path.relative_to(root).as_posix() in schemas.MODELS:
             targets.setdefault(root.resolve(), set()).add(None)
@@ -70,18 +71,18 @@ def _check_references(cluster: Cluster, inventory: Inventory) -> None:
 
 
 def _uncanonical(cluster: Cluster, inventory: Inventory) -> Iterator[Problem]:
-    root, paths = cluster.root, cluster.paths
+    files, paths = cluster.files, cluster.paths
 
     def differing(wanted: Mapping[str, bytes], cure: str) -> Iterator[Problem]:
         for path, data in wanted.items():
-            if (root / path).exists() and (found := read_bytes(root, path)) != data:
+            if files.exists(path) and (found := files.read(path)) != data:
                 pairs = enumerate(zip_longest(found.splitlines(True), data.splitlines(True)), start=1)
                 line = next(number for number, (one, other) in pairs if one != other)
                 yield Problem("not in canonical form", cure, path, line)
 
     for source, snapshot in inventory.snapshots.items():
         folder = paths.snapshot(source)
-        wanted = snapshot_files.encode(snapshot, folder, len(sharded.shard_paths(root, folder)))
+        wanted = snapshot_files.encode(snapshot, folder, len(sharded.shard_paths(files, folder)))
         yield from differing(wanted, snapshot_files.CURE)
-    wanted = lock_files.encode_guids(inventory.guids, paths, len(sharded.shard_paths(root, paths.guids)))
+    wanted = lock_files.encode_guids(inventory.guids, paths, len(sharded.shard_paths(files, paths.guids)))
     yield from differing(wanted | {paths.lock: lock_files.encode_lock(inventory.lock)}, "Run `topogitops compile`.")

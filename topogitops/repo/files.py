@@ -1,0 +1,90 @@
+"""A topology repository's files, wherever they are read from: the work tree, or a commit."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+from topogitops.model.errors import InputError, Problem
+
+
+class Files(Protocol):
+    """Paths are relative to the repository's root, with forward slashes."""
+
+    @property
+    def root(self) -> Path: ...
+
+    def under(self, folder: str) -> list[str]:
+        """Every file below a folder. Symbolic links count as files, and are never followed."""
+
+    def folders_in(self, folder: str) -> list[str]:
+        """The names of the folders directly in one."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> bytes: ...
+
+    def holds(self, path: str, data: bytes) -> bool:
+        """Whether this is a plain file with just these bytes."""
+
+    def follow(self, path: str) -> str | None:
+        """The file that a path leads to through any links, or None unless that is a file of this repository."""
+
+    def refuse_detours(self, paths: Iterable[str], removals: Iterable[str] = ()) -> None:
+        """No write may leave the repository through a link, or fail because a file stands where a folder must."""
+
+
+class WorkTree:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def __str__(self) -> str:
+        return str(self.root)
+
+    def under(self, folder: str) -> list[str]:
+        found: list[str] = []
+        for parent, folders, files in os.walk(self.root / folder):
+            links = [name for name in folders if Path(parent, name).is_symlink()]
+            found += (Path(parent, name).relative_to(self.root).as_posix() for name in files + links)
+        return sorted(found)
+
+    def folders_in(self, folder: str) -> list[str]:
+        return [path.name for path in (self.root / folder).glob("*/")]
+
+    def exists(self, path: str) -> bool:
+        return os.access(self.root / path, os.F_OK)
+
+    def read(self, path: str) -> bytes:
+        try:
+            return (self.root / path).read_bytes()
+        except OSError as error:
+            raise InputError(Problem(f"cannot read it: {error.strerror}", file=path)) from None
+
+    def holds(self, path: str, data: bytes) -> bool:
+        file = self.root / path
+        return file.is_file() and not file.is_symlink() and self.read(path) == data
+
+    def follow(self, path: str) -> str | None:
+        target = (self.root / path).resolve()
+        inside = target.is_relative_to(self.root) and target.is_file()
+        return target.relative_to(self.root).as_posix() if inside else None
+
+    def refuse_detours(self, paths: Iterable[str], removals: Iterable[str] = ()) -> None:
+        for folder in folders_above(paths):
+            if (self.root / folder).is_symlink():
+                raise link_in_the_way(folder)
+            if (self.root / folder).is_file() and folder not in removals:
+                raise file_in_the_way(folder)
+
+
+def folders_above(paths: Iterable[str]) -> list[str]:
+    return sorted({str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]})
+
+
+def link_in_the_way(path: str) -> InputError:
+    cure = "Replace it with a folder: topogitops writes only inside the repository."
+    return InputError(Problem("this is a symbolic link", cure, path))
+
+
+def file_in_the_way(path: str) -> InputError:
+    return InputError(Problem("this is a file, where topogitops needs a folder", "Move it away.", path))

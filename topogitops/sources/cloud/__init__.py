@@ -1,0 +1,1 @@
+"""Sources that are an API: clouds, fabric managers and Kubernetes."""

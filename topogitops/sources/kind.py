@@ -1,0 +1,32 @@
+"""What the registry knows about a kind of source."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading, Text
+
+
+@dataclass(frozen=True)
+class Format:
+    """One form of saved output. `recognises` sees every capture, which may be 100 MB, so it must be quick."""
+
+    recognises: Callable[[str], bool]
+    parse: Callable[[Text], Reading]
+
+
+@dataclass(frozen=True)
+class SourceKind:
+    default_name: str
+    formats: Sequence[Format]
+    # What `init --source` runs when it is given no command.
+    default_command: tuple[str, ...] = ()
+    # The command, and further settings as YAML lines, that `init` writes as comments.
+    sample_command: tuple[str, ...] = ()
+    sample_settings: str = ""
+    # Asks an API. It takes the source's options and the repository's root, and a `command` takes its place.
+    fetch: Callable[[Any, Path], Reading] | None = None
+    # For per-host output: the stored snapshot, updated with a fresh one that has only some hosts.
+    update: Callable[[Snapshot, Snapshot], Snapshot] | None = None

@@ -1,0 +1,1 @@
+"""Sources that tell what is inside a host."""
