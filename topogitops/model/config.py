@@ -12,6 +12,7 @@ from topogitops.model.kubernetes_options import Kubernetes
 from topogitops.model.lock import DomainBy
 from topogitops.model.names import GroupName
 from topogitops.model.output_options import Outputs
+from topogitops.model.review_options import Guards, PullRequests
 from topogitops.model.settings import HostList, Selection, Settings
 from topogitops.model.source_options import Source
 
@@ -114,7 +115,9 @@ class ClusterConfig(Settings):
     domains: Domains = Domains()
     pins: tuple[Pin, ...] = Field(default=(), description="Decisions that overrule discovery.")
     declared: Declared = Declared()
+    guards: Guards = Guards()
     audit: Audit = Audit()
+    pull_requests: PullRequests = PullRequests()
     kubernetes: Kubernetes = Kubernetes()
     delivery: Delivery | None = None
     outputs: Outputs

@@ -48,6 +48,12 @@ class CheckError(TopogitopsError):
     exit_code = 1
 
 
+class RefusedError(TopogitopsError):
+    """A guard refused a discovery."""
+
+    exit_code = 3
+
+
 class ExternalError(TopogitopsError):
     """A live source, or git, failed."""
 
