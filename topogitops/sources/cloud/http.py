@@ -1,0 +1,153 @@
+"""An HTTP client for APIs. No error of its quotes a header, a query or a body, since each can hold a secret."""
+
+import base64
+import json
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+
+from topogitops.model.errors import ExternalError, InputError, Problem
+from topogitops.model.urls import is_loopback
+from topogitops.sources.cloud.patience import ATTEMPTS, Deadline, TransientError, is_transient
+
+MAX_REPLY_BYTES = 2**28
+
+
+@dataclass(frozen=True)
+class Reply:
+    request: str  # method and address, for messages
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            cure = "Check the address. A login page or a proxy may have answered."
+            raise ExternalError(Problem(f"the reply to {self.request} is not JSON", cure)) from None
+
+
+class StatusError(ExternalError):
+    """A refusal that asking again would not change. A caller that expects one finds the details in `reply`."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(Problem(_answered(reply), cure_for(reply.status)))
+        self.reply = reply
+
+
+class Client:
+    """Verifies TLS, follows no redirect, retries, and ends all its requests by one deadline."""
+
+    def __init__(
+        self,
+        base_url: str,
+        deadline: Deadline,
+        headers: Mapping[str, str] | None = None,
+        ca_file: Path | None = None,
+        plain_http: bool = False,
+        use_proxy: bool = True,
+    ) -> None:
+        """`plain_http` allows http:// beyond loopback, and is for requests that carry no credential."""
+        self.headers = dict(headers or {})
+        self._base, self._deadline, self._plain_http = base_url, deadline, plain_http
+        self._client = httpx.Client(verify=_tls(ca_file), trust_env=use_proxy and not is_loopback(base_url))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._client.close()
+
+    def get(self, path: str = "", query: Mapping[str, str | int | None] | None = None) -> Any:
+        return self.request("GET", path, query=query).json()
+
+    def request(
+        self,
+        method: str,
+        path: str = "",
+        *,
+        query: Mapping[str, str | int | None] | None = None,
+        headers: Mapping[str, str] | None = None,
+        json: object = None,
+        form: Mapping[str, str] | None = None,
+        attempts: int = ATTEMPTS,
+    ) -> Reply:
+        """`path` is under the base address. Pass `attempts=1` for a request that must not happen twice."""
+        try:
+            url = httpx.URL(f"{self._base.rstrip('/')}/{path.lstrip('/')}" if path else self._base)
+        except httpx.InvalidURL:
+            raise InputError(Problem("the address is not a URL")) from None
+        what = f"{method} {url.scheme}://{url.netloc.decode()}{url.path}"
+        if url.scheme != "https" and not (self._plain_http or is_loopback(str(url))):
+            raise InputError(Problem(f"{what} would send credentials unencrypted", "Use an https:// address."))
+        if given := {key: value for key, value in (query or {}).items() if value is not None}:
+            url = url.copy_merge_params(given)
+        sent = self.headers | dict(headers or {})
+        if bad := [key for key, value in sent.items() if not (value.isascii() and value.isprintable())]:
+            raise InputError(Problem(f"the value for the header {bad[0]} has a line break or a non-ASCII character"))
+
+        def once() -> Reply:
+            seconds = self._deadline.for_request()
+            request = self._client.build_request(method, url, headers=sent, json=json, data=form, timeout=seconds)
+            reply = self._deadline.run(lambda: self._send(request, what))
+            if is_transient(reply.status):
+                raise TransientError(_answered(reply), reply.headers.get("retry-after"))
+            if reply.status >= 300:
+                raise StatusError(reply)
+            return reply
+
+        return self._deadline.retry(once, attempts)
+
+    def _send(self, request: httpx.Request, what: str) -> Reply:
+        try:
+            response, body = self._client.send(request, stream=True), bytearray()
+            try:
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    self._deadline.for_request()
+                    if len(body) > MAX_REPLY_BYTES:
+                        raise ExternalError(
+                            Problem(f"the reply to {what} is over {MAX_REPLY_BYTES:,} bytes, the limit")
+                        )
+            finally:
+                response.close()
+        except httpx.ConnectError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                cure = "If a private authority signed it, name that authority's certificate in `caFile`."
+                raise ExternalError(Problem(f"{what}: the TLS certificate is not trusted ({error})", cure)) from None
+            raise TransientError(f"{what}: cannot connect ({error})") from None
+        except httpx.HTTPError as error:
+            raise TransientError(f"{what}: no whole reply ({type(error).__name__})") from None
+        return Reply(what, response.status_code, response.headers, bytes(body))
+
+
+def bearer(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
+
+
+def basic(username: str, password: str) -> dict[str, str]:
+    return {"Authorization": f"Basic {base64.b64encode(f'{username}:{password}'.encode()).decode()}"}
+
+
+def cure_for(status: int) -> str:
+    if 300 <= status < 400:
+        return "Redirects are not followed, since credentials would go along. Give the final address."
+    cures = {401: "Check the credentials.", 403: "Check what the credentials are allowed to do."}
+    return cures.get(status, "Check the address and the other settings.")
+
+
+def _answered(reply: Reply) -> str:
+    return f"{reply.request} answered {reply.status} {httpx.codes.get_reason_phrase(reply.status)}".rstrip()
+
+
+def _tls(ca_file: Path | None) -> ssl.SSLContext:
+    """The system's authorities, or only the one given."""
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise InputError(Problem(f"cannot read certificates from it: {error.strerror}", file=str(ca_file))) from None
