@@ -6,11 +6,19 @@ from topogitops.model.source_base import BaseSource
 
 
 class NvidiaSmiSource(BaseSource):
-    """Each host's NVLink domain, from nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv."""
+    """Each host's GPUs, NICs and NVLink domain, from nvidia-smi: `topo -m`, `-q`, or the fabric query as CSV."""
 
     per_host: ClassVar[bool] = True
 
     kind: Literal["nvidia-smi"]
 
 
-NodeSource: TypeAlias = NvidiaSmiSource
+class HwlocSource(BaseSource):
+    """Each host's GPUs and NICs, from `lstopo --of xml`."""
+
+    per_host: ClassVar[bool] = True
+
+    kind: Literal["hwloc"]
+
+
+NodeSource: TypeAlias = NvidiaSmiSource | HwlocSource

@@ -7,9 +7,9 @@ from typing import Any
 from topogitops.model import hostlist
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host
-from topogitops.model.names import NO_TOPOLOGY, counted, in_order, natural_key
-from topogitops.resolve.descriptions import host_and_adapter, switch_name
-from topogitops.resolve.leaves import behind
+from topogitops.model.names import NO_TOPOLOGY, counted, in_order
+from topogitops.resolve.inside import host_cables, insides
+from topogitops.review.gpu_lines import gpu_lines
 from topogitops.review.summary import shape
 
 
@@ -74,8 +74,8 @@ def tree_lines(inventory: Inventory) -> Iterator[str]:
 
 
 def host_lines(inventory: Inventory, host: Host) -> Iterator[str]:
-    """One host's place, the reason for it, and its cables."""
-    cables = sorted(_cables(inventory, host), key=lambda cable: natural_key(cable[0]))
+    """One host's place, the reason for it, its cables and its GPUs."""
+    cables = host_cables(inventory, [host])[host.name]
     yield host.name + (" (missing)" if host.missing else "")
     for tier, group in enumerate(inventory.lock.tiers(host)):
         yield f"  tier {tier}: {group}"
@@ -83,22 +83,11 @@ def host_lines(inventory: Inventory, host: Host) -> Iterator[str]:
         if getattr(host, record.kind) == record.name:
             when = ", until it was detached" if host.detached else ""
             yield f"  {record.kind.replace('_', '-')}: {record.name} ({record.id} in source {host.domain_source}){when}"
-    yield f"  why: {_reason(inventory, host, sum(at_home for _, at_home in cables))}"
-    for text, at_home in cables:
-        yield f"  {text}" + ("" if at_home else "  (outside its group)")
-
-
-def _cables(inventory: Inventory, host: Host) -> Iterator[tuple[str, bool]]:
-    adapters, given = set(inventory.guids.adapters.get(host.name, ())), inventory.given_names
-    group = inventory.lock.group_named.get(host.group or "")
-    home = set(map(behind, inventory.guids.switches.get(group.renamed_from or group.name, ()))) if group else set()
-    for switch in (switch for snapshot in inventory.snapshots.values() for switch in snapshot.switches.values()):
-        for port, guid, own_port, rate, description in switch.adapters:
-            if guid in adapters:
-                named, adapter = host_and_adapter(description, given.get(guid))
-                near = adapter if named and adapter else f"0x{guid}"
-                far = switch_name(switch.description, given.get(switch.id)) or f"0x{switch.id}"
-                yield f"{near} port {own_port} -> {far} port {port}, {rate}", switch.id in home
+    yield f"  why: {_reason(inventory, host, sum(cable.at_home for cable in cables))}"
+    for cable in cables:
+        ends = f"{cable.adapter} port {cable.port} -> {cable.switch} port {cable.switch_port}"
+        yield f"  {ends}, {cable.rate}" + ("" if cable.at_home else "  (outside its group)")
+    yield from (f"  {line}" for line in gpu_lines(host, insides(inventory).get(host.name, []), cables))
 
 
 def _reason(inventory: Inventory, host: Host, cables_at_home: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import PurePath
 from typing import NamedTuple
 
 from topogitops.model import hostlist
@@ -14,7 +15,11 @@ _PREFIX = re.compile(rf"(?:pdsh@\S+: |clush: )?({_HOSTS}):(?:\s+|$)")
 # `clush -b` and `dshbak` put the hosts between two rules, above what they all printed.
 _RULE = re.compile(r"-{10,}")
 _HEADING = re.compile(rf"({_HOSTS})(?: \(\d+\))?")
-_EXTENSIONS = re.compile(r"(\.(csv|txt|out|log))?(\.gz)?$", re.I)
+_EXTENSIONS = re.compile(r"(\.(csv|tsv|txt|out|log|xml|json|md))?(\.gz)?$", re.I)
+# What people call a file after the command that wrote it.
+_WORD = r"(?:nvidia[-_]?smi|smi|topo|topology|q|query|fabric|nvlink|hwloc|lstopo|lldp|lldpctl|lldpcli|metadata)"
+_COMMAND = re.compile(rf"{_WORD}(?:[._-]+(?:{_WORD}|m|x|xml|csv|json0?))*", re.I)
+_COMMAND_SUFFIX = re.compile(rf"(?:\.|(?<=\d)[_-]){_COMMAND.pattern}$", re.I)
 
 
 class Line(NamedTuple):
@@ -23,18 +28,65 @@ class Line(NamedTuple):
     text: str
 
 
+class Section(NamedTuple):
+    """What some hosts printed, with its indentation, and without blank lines."""
+
+    hosts: list[str] | None  # None where neither a prefix nor a heading names them
+    numbers: list[int]
+    rows: list[str]
+
+
+def telling_name(path: PurePath) -> str:
+    """The part of a path that can name a host: the folder of gpu001/topo.txt, and otherwise the file."""
+    named_after_command = _COMMAND.fullmatch(_EXTENSIONS.sub("", path.name, count=1))
+    return path.parent.name if named_after_command and HOST_NAME.fullmatch(path.parent.name) else path.name
+
+
 def host_of_file(text: Text) -> str | None:
-    stem = _EXTENSIONS.sub("", text.file_name or "", count=1)
+    stem = _COMMAND_SUFFIX.sub("", _EXTENSIONS.sub("", text.file_name or "", count=1))
     return stem if HOST_NAME.fullmatch(stem) else None
+
+
+def sections(text: Text, sign: re.Pattern[str]) -> list[Section]:
+    """Each host's output. `sign` matches at the start of a line that only this tool prints.
+
+    It tells whether there are prefixes at all, since a line such as `NIC0: mlx5_0` looks as if it had one.
+    """
+    rows = text.content.split("\n")
+    prefixes = (_PREFIX.match(row.lstrip()) for row in rows)
+    prefixed = any(prefix and sign.match(prefix.string[prefix.end() :]) for prefix in prefixes)
+    found: dict[str | None, Section] = {}
+    heading = None
+    for index, row in enumerate(rows):
+        owner, bare = heading, row.strip()
+        if not bare or (bare[0] == "-" and _RULE.fullmatch(bare)):
+            continue
+        if named := _heading_at(rows, index):
+            heading = named
+            continue
+        if (prefixed or bare.startswith(("pdsh@", "clush: "))) and (prefix := _PREFIX.match(row.lstrip())):
+            owner, row = prefix[1], prefix.string[prefix.end(1) + 1 :].removeprefix(" ")
+        if row.strip():
+            if owner not in found:
+                found[owner] = Section(None if owner is None else _expand(owner), [], [])
+            found[owner].numbers.append(index + 1)
+            found[owner].rows.append(row)
+    return list(found.values())
+
+
+def _heading_at(rows: list[str], index: int) -> str | None:
+    if not (0 < index < len(rows) - 1 and _RULE.fullmatch(rows[index - 1].strip())):
+        return None
+    named = _RULE.fullmatch(rows[index + 1].strip()) and _HEADING.fullmatch(rows[index].strip())
+    return named[1] if named else None
 
 
 def lines(text: Text) -> Iterator[Line]:
     rows = [row.strip() for row in text.content.split("\n")]
     heading = None
     for index, row in enumerate(rows):
-        around = rows[index - 1 : index + 2 : 2] if index else []
-        if len(around) == 2 and all(map(_RULE.fullmatch, around)) and (named := _HEADING.fullmatch(row)):
-            heading = _expand(named[1])
+        if named := _heading_at(rows, index):
+            heading = _expand(named)
         elif heading is None and (prefix := _PREFIX.match(row)):
             yield Line(index + 1, _expand(prefix[1]), row[prefix.end() :])
         elif row and not _RULE.fullmatch(row):

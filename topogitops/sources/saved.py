@@ -7,8 +7,10 @@ from pathlib import Path
 from topogitops.model.errors import InputError, Problem, Problems
 from topogitops.model.finding import Finding
 from topogitops.model.names import FOLDER_NAME, natural_key
+from topogitops.sources.bundles import read_captures
 from topogitops.sources.capture import Capture
-from topogitops.sources.registry import KINDS, UnrecognisedError, read_capture
+from topogitops.sources.per_host import telling_name
+from topogitops.sources.registry import KINDS, UnrecognisedError
 from topogitops.sources.text import MAX_BYTES
 
 
@@ -26,13 +28,13 @@ def read_saved(arguments: Sequence[str], folder: Path) -> list[tuple[str | None,
 
 def _read_path(path: str, folder: Path) -> list[Capture]:
     if path == "-":
-        return [read_capture(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")]
+        return read_captures(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
     captures, problems = [], Problems()
     strays: list[Problem] = []
     for name in _files(path, folder):
         with problems:
             try:
-                captures.append(read_capture(read_file(name, folder), name, Path(name).name))
+                captures += read_captures(read_file(name, folder), name, telling_name(Path(name)))
             except UnrecognisedError as error:
                 strays += error.problems
     # In a folder of per-host files, an empty one or an error message is a host that failed. It stops no other.

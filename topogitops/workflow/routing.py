@@ -1,11 +1,14 @@
 """Decides which source each saved capture belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
+from topogitops.model import hostlist
 from topogitops.model.errors import InputError, Problem, Problems, suggest
+from topogitops.model.finding import Finding
 from topogitops.model.snapshot import Snapshot
 from topogitops.repo.cluster import Cluster
+from topogitops.sources.bundles import Part
 from topogitops.sources.capture import Capture
 from topogitops.sources.registry import KINDS
 
@@ -21,12 +24,14 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
         snapshot = by_name[target[0]].read_snapshot(target[1])
         return frozenset(snapshot.identities() if snapshot else ())
 
+    @cache
+    def members(cluster: str) -> frozenset[str]:
+        return frozenset(by_name[cluster].read_lock().host_named)
+
     def targets_of(named: str | None, capture: Capture) -> list[Target]:
         able = [target for target, kind in kinds.items() if kind == capture.kind]
         if not able:
-            entry = f"{{name: {KINDS[capture.kind].default_name}, kind: {capture.kind}}}"
-            cure = f"Add this under `sources` in cluster.yaml: - {entry}"
-            raise InputError(Problem(f"no source reads {capture.kind} output", cure, capture.origin))
+            raise InputError(Problem(f"no source reads {capture.kind} output", _how_to_add(capture.kind), capture.origin))
         names = sorted({source for _, source in able})
         if named is not None and named not in names:
             raise InputError(
@@ -37,6 +42,8 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
             return candidates
         own = set(capture.snapshot.identities())
         shared = {target: len(own & identities(target)) for target in candidates}
+        if KINDS[capture.kind].update and not any(shared.values()):  # a host's first file
+            shared = {target: len(own & members(target[0])) for target in candidates}
         # One spare part that crossed over says little. Clusters that share a subnet each get the capture.
         best = [target for target in candidates if 2 * shared[target] > max(shared.values())]
         if not best or len({cluster for cluster, _ in best}) < len(best):
@@ -47,18 +54,42 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
             )
         return best
 
+    def is_spare(named: str | None, capture: Capture) -> bool:
+        """`collect` gathers all that a host has, which may be more than the cluster wants."""
+        wanted = [kind for (_, source), kind in kinds.items() if source == named] or kinds.values()
+        return isinstance(capture, Part) and capture.kind not in wanted
+
+    spare = [capture for named, capture in captures if is_spare(named, capture)]
     routed: dict[Target, list[Capture]] = {}
     problems = Problems()
     for named, capture in captures:
         with problems:
-            for target in targets_of(named, capture):
-                routed.setdefault(target, []).append(capture)
+            if not is_spare(named, capture):
+                for target in targets_of(named, capture):
+                    routed.setdefault(target, []).append(capture)
+    unread = {capture.kind: capture for capture in spare}
+    for kind, capture in unread.items() if not routed else ():
+        problems.add(Problem(f"no source reads its {kind} part", _how_to_add(kind), capture.origin))
     problems.raise_any()
-    return {target: join(parts) for target, parts in routed.items()}
+    joined = {target: join(parts) for target, parts in routed.items()}
+    if spare:
+        next(iter(joined.values())).findings.extend(
+            [finding for capture in spare for finding in capture.findings]
+            + [Finding("unread-part", f"skipped the collected {kind} facts. {_how_to_add(kind)}") for kind in unread]
+        )
+    return joined
+
+
+def _how_to_add(kind: str) -> str:
+    return f"Add this under `sources` in cluster.yaml: - {{name: {KINDS[kind].default_name}, kind: {kind}}}"
 
 
 def join(captures: Sequence[Capture]) -> Capture:
-    """Captures of separate subnets or hosts as one."""
+    """Captures of separate subnets, or of any hosts, as one."""
+    if update := KINDS[captures[0].kind].update:
+        findings = [finding for capture in captures for finding in capture.findings] + _contradictions(captures)
+        snapshot = _fold([capture.snapshot for capture in captures], update)
+        return Capture(captures[0].origin, captures[0].kind, snapshot, findings)
     refuse_overlap(captures)
     whole = Capture(captures[0].origin, captures[0].kind, Snapshot(), [])
     for capture in captures:
@@ -71,9 +102,36 @@ def join(captures: Sequence[Capture]) -> Capture:
     return whole
 
 
-def refuse_overlap(captures: Sequence[Capture]) -> None:
-    first_in: dict[tuple[str, str, str], Capture] = {}
+def _fold(snapshots: list[Snapshot], update: Callable[[Snapshot, Snapshot], Snapshot]) -> Snapshot:
+    """Later ones win. By halves, since one at a time would copy every host for each of 16,000 files."""
+    if len(snapshots) == 1:
+        return snapshots[0]
+    half = len(snapshots) // 2
+    return update(_fold(snapshots[:half], update), _fold(snapshots[half:], update))
+
+
+def _contradictions(captures: Sequence[Capture]) -> list[Finding]:
+    said: dict[tuple[str, str], tuple[object, str]] = {}
+    origins: dict[str, str] = {}
     for capture in captures:
+        for host, facts in capture.snapshot.hosts.items():
+            stated = {name: getattr(facts, name) for name in facts.model_fields_set - {"hardware"}}
+            if facts.hardware and facts.hardware.profile:
+                stated["profile"] = facts.hardware.profile
+            for name, value in sorted(stated.items()):
+                earlier, origin = said.setdefault((host, name), (value, capture.origin))
+                if earlier != value:
+                    origins.setdefault(host, f"{origin} and {capture.origin} on the {name}")
+    if not origins:
+        return []
+    message = f"{hostlist.brief(origins)}: files disagree, such as {origins[min(origins)]}. The later one counts."
+    return [Finding("files-disagree", message, tuple(sorted(origins)))]
+
+
+def refuse_overlap(captures: Sequence[Capture]) -> None:
+    """Per-host files may overlap, since each command tells a part, and hosts share switches."""
+    first_in: dict[tuple[str, str, str], Capture] = {}
+    for capture in (each for each in captures if not KINDS[each.kind].update):
         snapshot = capture.snapshot
         for what, names in (("subnet", snapshot.switches), ("host", snapshot.hosts), ("switch", snapshot.tree)):
             for name in names:

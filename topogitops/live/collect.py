@@ -1,0 +1,36 @@
+"""Collects the facts of the host that we run on."""
+
+import json
+import os
+import shutil
+import socket
+from pathlib import Path
+
+from topogitops.live import probes
+from topogitops.live.probes import Answer
+from topogitops.model.errors import ExternalError, InputError, Problem
+from topogitops.model.names import HOST_NAME
+from topogitops.sources import command
+from topogitops.sources.cloud.metadata import read_metadata
+from topogitops.sources.node.collected import Document
+from topogitops.sources.text import decode
+
+DEFAULT_TIMEOUT = 60
+
+
+def collect(
+    host: str | None = None, cloud: str | None = None, timeout: float = DEFAULT_TIMEOUT, metadata_url: str | None = None
+) -> Document:
+    """`timeout` is for each tool. No metadata service is asked unless `cloud` names one."""
+    host = socket.gethostname() if host is None else host
+    if not HOST_NAME.fullmatch(host):
+        raise InputError(Problem(f"{host!r} is no host name", "Give the host's name with --name."))
+    answers = {probes.CLOUD: Answer(json.dumps(read_metadata(cloud, metadata_url)))} if cloud else {}
+    path = f"{os.environ.get('PATH', os.defpath)}:{probes.MORE_PATH}"
+    for name, probe in probes.PROBES.items():
+        if program := next(filter(None, (shutil.which(each, path=path) for each in probe.programs)), None):
+            try:
+                answers[name] = Answer(decode(command.run([program, *probe.arguments], timeout, Path("/"))[0], name))
+            except (ExternalError, InputError) as error:
+                answers[name] = Answer("", error.problems[0].cause.split("` ", 1)[-1])
+    return probes.document(host, answers)

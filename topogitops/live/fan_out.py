@@ -1,0 +1,142 @@
+"""Collects from many hosts, which need only a shell and the tools themselves."""
+
+import base64
+import json
+import math
+import shlex
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from topogitops.live import probes
+from topogitops.live.probes import Answer, Probe
+from topogitops.model import hostlist
+from topogitops.model.errors import ExternalError, InputError, Problem, suggest
+from topogitops.model.names import HOST_NAME
+from topogitops.sources.cloud.metadata import CLOUDS
+from topogitops.sources.node.collected import Document
+from topogitops.sources.text import decode
+
+AT_ONCE = 64
+_CONNECT_SECONDS = 15
+_MAX_ANSWER_BYTES = 20_000_000
+# Tells our lines from those of a login script.
+_MARK = "topogitops:"
+_TIMED_OUT = ("124", "137")  # what timeout(1) exits with
+
+
+def parse_hosts(text: str) -> list[str]:
+    try:
+        hosts = list(dict.fromkeys(hostlist.expand(text)))
+    except ValueError as error:
+        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    # A name goes into a command line.
+    if odd := [host for host in hosts if not HOST_NAME.fullmatch(host)]:
+        raise InputError(Problem(f"{odd[0]!r} is no host name", "Set the user and port in your ssh configuration."))
+    return hosts
+
+
+def fan_out(
+    hosts: Sequence[str], via: str, cloud: str | None, timeout: float, done: Callable[[str, Document | str], None]
+) -> None:
+    """Calls `done` once for each host, with its document or the reason that there is none."""
+    from ClusterShell.Event import EventHandler
+    from ClusterShell.NodeSet import NodeSet
+    from ClusterShell.Task import task_self, task_terminate
+    from ClusterShell.Worker.Exec import ExecWorker
+    from ClusterShell.Worker.Ssh import WorkerSsh
+
+    if cloud and cloud not in CLOUDS:
+        raise InputError(Problem(f"there is no cloud '{cloud}'", suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}.")))
+    if not shutil.which(via):
+        raise ExternalError(Problem(f"cannot run `{via}`: it is not installed", "Pick another way with --via."))
+    asked = dict(probes.PROBES)
+    if cloud:
+        asked[probes.CLOUD] = Probe(("topogitops",), ("collect", "--cloud", cloud))
+    limit = _CONNECT_SECONDS + (timeout + 1) * len(asked)
+    payloads: defaultdict[str, bytearray] = defaultdict(bytearray)
+    complaints: dict[str, str] = {}
+    waiting = set(hosts)
+
+    class Handler(EventHandler):  # type: ignore[misc]
+        def ev_read(self, _worker: Any, host: str, _stream: str, line: bytes) -> None:
+            if not line.startswith(_MARK.encode()):
+                complaints[host] = line[:200].decode(errors="replace").strip() or complaints.get(host, "")
+            elif len(payloads[host]) < _MAX_ANSWER_BYTES:
+                payloads[host] += line[len(_MARK) :]
+
+        def ev_hup(self, _worker: Any, host: str, status: int) -> None:
+            waiting.discard(host)
+            answers = _unpack(bytes(payloads.pop(host, b"")), asked, timeout)
+            reason = complaints.pop(host, "").replace(host, "HOST") or f"{via} exited with status {status}"
+            done(host, reason if answers is None else probes.document(host, answers))
+
+    line, kind = f"sh -c {shlex.quote(_script(asked, timeout))}", WorkerSsh
+    if via == "srun":
+        # A job for each host, so that a busy or down one holds up no other. Only a whole node sees all its GPUs.
+        options = f"--nodes=1 --ntasks=1 --exclusive --immediate={_CONNECT_SECONDS} --time={math.ceil(limit / 60)}"
+        line, kind = f"exec srun --job-name=topogitops-collect --nodelist=%h {options} {line}", ExecWorker
+    task = task_self()
+    try:
+        task.set_info("fanout", AT_ONCE)
+        task.set_info("connect_timeout", _CONNECT_SECONDS)
+        task.set_default("stdin", False)
+        task.set_default("stdout_msgtree", False)
+        task.set_default("stderr_msgtree", False)
+        task.schedule(kind(NodeSet.fromlist(hosts), handler=Handler(), timeout=limit, command=line, stderr=True))
+        task.resume()
+    finally:
+        task.abort(kill=True)
+        task_terminate()
+    for host in waiting:
+        done(host, f"no answer within {limit:g} s")
+
+
+def _script(asked: dict[str, Probe], timeout: float) -> str:
+    """One line, for any login shell. It is packed, since srun breaks long lines and `nvidia-smi -q` is 80 kB a host."""
+    steps = [f"PATH=$PATH:{probes.MORE_PATH}"]
+    for number, probe in enumerate(asked.values()):
+        run = f"timeout -k 1 {timeout:g} $tool {shlex.join(probe.arguments)} </dev/null 2>&1"
+        steps.append(
+            f"for tool in {' '.join(probe.programs)}; do if command -v $tool >/dev/null; then {run}; "
+            f"status=$?; echo; echo {_MARK}{number}:$status; break; fi; done"
+        )
+    return f"{{ {'; '.join(steps)}; echo {_MARK}end; }} | gzip | base64 | sed s/^/{_MARK}/"
+
+
+def _unpack(payload: bytes, asked: dict[str, Probe], timeout: float) -> dict[str, Answer] | None:
+    """None unless the script ran to its end."""
+    try:
+        text = decode(base64.b64decode(payload), "the answer")
+    except (ValueError, InputError):
+        return None
+    if not text.endswith(f"{_MARK}end\n"):
+        return None
+    names, answers, lines = {str(number): name for number, name in enumerate(asked)}, {}, []
+    for line in text.split("\n"):
+        number, _, status = line.removeprefix(_MARK).partition(":")
+        if line.startswith(_MARK) and number in names:
+            answers[names[number]] = _answer("\n".join(lines), status, timeout)
+            lines = []
+        else:
+            lines.append(line)
+    if probes.CLOUD in asked:
+        answers[probes.CLOUD] = _cloud_part(answers.get(probes.CLOUD, Answer("", "topogitops is not installed there")))
+    return answers
+
+
+def _answer(text: str, status: str, timeout: float) -> Answer:
+    if status in _TIMED_OUT:
+        return Answer("", f"timed out after {timeout:g} s")
+    said = text.strip().partition("\n")[0]
+    return Answer(text) if status == "0" else Answer("", f"failed with exit status {status}: {said}".rstrip(": "))
+
+
+def _cloud_part(answer: Answer) -> Answer:
+    """From the document that the host's own topogitops printed, among its warnings."""
+    for line in answer.text.split("\n"):
+        with suppress(ValueError, LookupError, TypeError):
+            return Answer(json.dumps(json.loads(line)["collected"]["cloud"]))
+    return Answer("", answer.failure or "topogitops printed no document there")

@@ -1,0 +1,79 @@
+"""The tools that `collect` runs on a host, and the document that their answers make."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from topogitops.model.base import FORMAT_VERSION
+from topogitops.model.errors import InputError, Problem
+from topogitops.sources.capture import Text
+from topogitops.sources.node.collected import Document, Inside
+from topogitops.sources.node.kinds import HWLOC, NVIDIA_SMI
+from topogitops.sources.node.output import UNNAMED, Tool
+
+# A login over ssh often lacks these, and lldpctl lives there.
+MORE_PATH = "/usr/local/sbin:/usr/sbin:/sbin"
+_ERROR_LENGTH = 200
+
+
+class Probe(NamedTuple):
+    programs: tuple[str, ...]  # the first that is installed runs
+    arguments: tuple[str, ...]
+
+
+PROBES = {
+    "nvidia-smi topo -m": Probe(("nvidia-smi",), ("topo", "-m")),
+    "nvidia-smi -q": Probe(("nvidia-smi",), ("-q",)),
+    # The whole system, or the answer would depend on the cgroup that we run in.
+    "lstopo": Probe(("lstopo-no-graphics", "lstopo"), ("--whole-system", "--of", "xml", "-")),
+    "lldpctl": Probe(("lldpctl",), ("-f", "json0")),
+}
+CLOUD = "the cloud's metadata"
+
+
+class Answer(NamedTuple):
+    text: str
+    failure: str = ""
+
+
+def document(host: str, answers: Mapping[str, Answer]) -> Document:
+    """`answers` is by probe, and lacks the tools that are not installed. One that fails costs no other's facts."""
+    errors = {name: answer.failure for name, answer in answers.items() if answer.failure}
+    readers: dict[str, Callable[[str], Any]] = {
+        "nvidia-smi topo -m": lambda text: _inside(NVIDIA_SMI, text),
+        "nvidia-smi -q": lambda text: _inside(NVIDIA_SMI, text),
+        "lstopo": lambda text: _inside(HWLOC, text),
+        "lldpctl": _neighbours,
+        CLOUD: json.loads,
+    }
+    read = {}
+    for name in (name for name in readers if name in answers and name not in errors):
+        try:
+            read[name] = readers[name](answers[name].text)
+        except InputError as error:
+            errors[name] = error.problems[0].cause
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            errors[name] = "it printed something other than its JSON"
+    parts = {
+        "nvidia_smi": Inside.joined(host, read.get("nvidia-smi topo -m"), read.get("nvidia-smi -q")),
+        "hwloc": Inside.joined(host, read.get("lstopo")),
+        "lldp": read.get("lldpctl"),
+        "cloud": read.get(CLOUD),
+    }
+    collected = {name: part for name, part in parts.items() if part}
+    failed = {"errors": {name: errors[name][:_ERROR_LENGTH] for name in sorted(errors)}} if errors else {}
+    return Document.model_validate({"format_version": FORMAT_VERSION, "host": host, "collected": collected, **failed})
+
+
+def _inside(tool: Tool, text: str) -> Inside:
+    snapshot = tool.parse(Text(text, "", UNNAMED)).snapshot if tool.recognises(text) else None
+    if snapshot is None or UNNAMED not in snapshot.hosts:
+        raise InputError(Problem(f"it printed {text.strip()[:100]!r}"))
+    return Inside(facts=snapshot.hosts[UNNAMED], profile=next(iter(snapshot.profiles.values()), None))
+
+
+def _neighbours(text: str) -> dict[str, Any]:
+    """Without ages and counters, which differ on every run, and without what tells nothing of cables."""
+    interfaces = [each for block in json.loads(text)["lldp"] for each in block.get("interface", ())]
+    kept = [{key: each[key] for key in ("name", "via", "chassis", "port") if key in each} for each in interfaces]
+    return {"lldp": [{"interface": sorted(kept, key=json.dumps)}]}

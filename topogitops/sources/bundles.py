@@ -1,0 +1,53 @@
+"""Turns what `collect` prints into a capture for each kind of source that it holds."""
+
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+
+from topogitops.model.errors import Problem
+from topogitops.sources.capture import Capture
+from topogitops.sources.node import collected
+from topogitops.sources.node.output import about_hosts
+from topogitops.sources.registry import UnrecognisedError, read_capture
+from topogitops.sources.text import decode
+
+_HEAD = 100_000
+
+
+@dataclass(frozen=True)
+class Part(Capture):
+    """One kind's share of a document. Nobody chose to give it, so a cluster may have no source for it."""
+
+
+def read_captures(data: bytes, origin: str, file_name: str | None = None) -> list[Capture]:
+    """Any saved output: that of `collect`, or else one capture."""
+    head = data[:_HEAD]
+    with suppress(zlib.error):
+        head = zlib.decompressobj(wbits=31).decompress(head, _HEAD)
+    if collected.SIGN.search(head.replace(b"\0", b"")):
+        return read_collected(decode(data, origin), origin)
+    return [read_capture(data, origin, file_name)]
+
+
+def read_collected(text: str, origin: str, host: str | None = None) -> list[Capture]:
+    """The parts of one document or many. `host` replaces the name that they give, as a Node's name should."""
+    captures: list[Capture] = []
+    failed: dict[tuple[str, str], list[str]] = {}
+    for line, document in collected.documents(text, origin):
+        parts, name, place = document.collected, host or document.host, f"{origin}:{line}"
+        for kind, inside in (("nvidia-smi", parts.nvidia_smi), ("hwloc", parts.hwloc)):
+            if inside:
+                captures.append(Part(place, kind, inside.snapshot(name), []))
+        for verbatim in filter(None, (parts.lldp, parts.cloud)):
+            # With an extension, so that the end of a name such as gpu1.log is not taken for one.
+            capture = read_capture(json.dumps(verbatim).encode(), place, f"{name}.json")
+            captures.append(Part(place, capture.kind, capture.snapshot, capture.findings))
+        for tool, error in document.errors.items():
+            failed.setdefault(("no-answer", f"no answer from {tool} ({error}), so its facts stay."), []).append(name)
+    findings = about_hosts(failed)
+    if not captures:
+        cure = findings[0].message if findings else "Run `collect` where nvidia-smi, lstopo or lldpd is installed."
+        raise UnrecognisedError(Problem("collect found no facts on these hosts", cure, origin))
+    captures[0].findings.extend(findings)
+    return captures

@@ -1,0 +1,88 @@
+"""The document that `collect` prints for one host."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from topogitops.model.base import Record
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.hardware import Profile
+from topogitops.model.names import HostName
+from topogitops.model.snapshot import HostFacts, Snapshot
+from topogitops.model.validation import explain, refuse_newer
+from topogitops.sources.node.facts import overlay
+
+SIGN = re.compile(rb'"collected"\s*:\s*\{')
+_START = re.compile(r'\{\s*("|\Z)')
+_CURE = "Save all that `topogitops collect` prints."
+
+
+class Inside(Record):
+    """What one tool says. A fact that is null is known to be absent, and one that is left out is unknown."""
+
+    facts: HostFacts
+    profile: Profile | None = None
+
+    @classmethod
+    def joined(cls, host: str, *answers: "Inside | None") -> "Inside | None":
+        facts = HostFacts(name=host)
+        profile: dict[str, Profile] = {}
+        for answer in filter(None, answers):
+            facts = overlay(facts, answer.facts)
+            profile |= {"profile": answer.profile} if answer.profile else {}
+        return cls(facts=facts, **profile) if any(answers) else None
+
+    def snapshot(self, host: str) -> Snapshot:
+        facts = self.facts.model_copy(update={"name": host})
+        return Snapshot(hosts={host: facts}, profiles={self.profile.id: self.profile} if self.profile else {})
+
+
+class Parts(Record):
+    nvidia_smi: Inside | None = None
+    hwloc: Inside | None = None
+    lldp: dict[str, Any] | None = Field(default=None, description="As `lldpctl -f json0` prints it.")
+    cloud: dict[str, Any] | None = None
+
+
+class Document(Record):
+    format_version: Literal[1]
+    host: HostName
+    collected: Parts
+    errors: dict[str, str] = Field(default={}, description="Why a tool that is installed gave nothing.")
+
+    def text(self) -> str:
+        """One line, which is the same for as long as the host is."""
+        return json.dumps(self.model_dump(exclude_unset=True), sort_keys=True, separators=(",", ":"))
+
+
+def documents(text: str, origin: str) -> Iterator[tuple[int, Document]]:
+    """Each document with its line. Whatever stands between them is skipped, such as prompts and pdsh's prefixes."""
+    end, line, counted_to = 0, 1, 0
+    while start := _START.search(text, end):
+        line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            cause = f"this document is cut short or damaged ({getattr(error, 'msg', 'it is too deep or too large')})"
+            raise InputError(Problem(cause, _CURE, origin, line)) from None
+        yield line, _validated(value, origin, line)
+
+
+def _validated(value: dict[str, Any], origin: str, line: int) -> Document:
+    refuse_newer(value.get("formatVersion"), origin, line)
+    try:
+        document = Document.model_validate(value)
+    except ValidationError as error:
+        raise InputError(*explain(error, Document, origin, lambda _: line, _CURE)) from None
+    for part in filter(None, (document.collected.nvidia_smi, document.collected.hwloc)):
+        # A host must not be able to rewrite a profile that others share, or to name a switch or label.
+        own = part.profile.identified().id if part.profile else None
+        named = part.facts.hardware.profile if part.facts.hardware else None
+        if named != own or (part.profile and part.profile.id != own):
+            raise InputError(Problem("its profile does not match its ID, so it was edited", _CURE, origin, line))
+        if extra := part.facts.model_fields_set - {"name", "gpus", "domain", "clique", "hardware"}:
+            raise InputError(Problem(f"collect states no '{min(extra)}' of a host", _CURE, origin, line))
+    return document

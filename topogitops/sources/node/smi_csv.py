@@ -1,0 +1,60 @@
+"""Reads `nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv`, with or without `noheader`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from topogitops.model.snapshot import HostFacts
+from topogitops.sources.node.output import UNNAMED, Output, Reader, Report
+
+UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+NO_VALUE = r"N/A|\[[^\[\]\n]+\]"  # also [N/A], [Not Supported] and [GPU requires reset]
+_SIGN = (
+    rf'"?(?:(?:{UUID}|{NO_VALUE})"?[ \t]*[,;\t][ \t]*"?(?:\d+|{NO_VALUE})"?[ \t,;]*$'
+    r'|(?i:(?:[\w.]+"? *[,;\t] *"?){0,200}fabric\.cluster_?uuid\b))'
+)
+_COLUMNS = ["fabric.clusteruuid", "fabric.cliqueid"]
+_CURE = "Run: nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv"
+_DAMAGED = re.compile(r"\b[0-9a-f]{8}-|^[0-9a-f]+$|^\[?N/A", re.I)
+_OTHER_COMMAND = re.compile(r" : |^<|^Fabric$")
+
+
+def _read(output: Output) -> Report:
+    columns, rows = _COLUMNS, []
+    for index, row in enumerate(map(str.strip, output.rows)):
+        cells = [cell.strip().strip('"') for cell in re.split(r"[,;]|(?<![,;])\t", row.rstrip(",; \t"))]
+        names = [cell.lower().replace("_", "") for cell in cells]
+        if _COLUMNS[0] in names and " " not in names[0]:
+            columns = names
+            continue
+        values = dict(zip(columns, cells, strict=False))
+        uuid, clique = (values.get(column, "") for column in _COLUMNS)
+        well_formed = re.fullmatch(f"{UUID}|{NO_VALUE}", uuid) and re.fullmatch(rf"\d+|{NO_VALUE}", clique)
+        if well_formed and len(cells) == len(columns):
+            rows.append((uuid, clique))
+        elif _DAMAGED.search(row) and not _OTHER_COMMAND.search(row):
+            raise output.error(index, f"this row is cut short or has other columns: {row[:100]!r}", _CURE)
+    if not rows:
+        raise output.error(0, "it is cut short: there is a header but no GPU", _CURE)
+    return domain_report(HostFacts(name=UNNAMED, gpus=len(rows)), rows)
+
+
+def domain_report(facts: HostFacts, rows: Sequence[tuple[str, str]]) -> Report:
+    """The facts, with the domain that most GPUs name. Each row is a GPU's cluster UUID and clique, as printed."""
+    places = [_place(*row) for row in rows]
+    attached = Counter(sorted((place for place in places if place[0]), key=str))
+    domain, clique = attached.most_common(1)[0][0] if attached else (None, None)
+    mixed = {"mixed-domain": "its GPUs disagree on their NVLink domain, so the most common one counts."}
+    return Report(
+        facts.model_copy(update={"domain": domain, "clique": clique}), warnings=mixed if len(set(places)) > 1 else {}
+    )
+
+
+def _place(uuid: str, clique: str) -> tuple[str | None, str | None]:
+    # A GPU that is attached to no fabric reports all zeros, which would put unrelated hosts in one domain.
+    if not re.fullmatch(UUID, uuid) or not uuid.strip("0-"):
+        return None, None
+    return uuid.lower(), clique if clique.isdigit() else None
+
+
+READER = Reader(_SIGN, _read)

@@ -1,0 +1,129 @@
+"""Reads `nvidia-smi -q`, as text or XML: the GPUs, and the state of their NVLink fabric."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from topogitops.model.hardware import FabricState, HostHardware
+from topogitops.model.names import counted
+from topogitops.model.snapshot import HostFacts
+from topogitops.sources.node import xml_text
+from topogitops.sources.node.output import UNNAMED, Output, Reader, Report
+from topogitops.sources.node.smi_csv import NO_VALUE, UUID, domain_report
+
+_CURE = "Save all that `nvidia-smi -q` prints for one host, without -i."
+_GPU = re.compile(r"GPU [0-9A-Fa-f]{4,8}:[0-9A-Fa-f]{2}:[0-9A-Fa-f]{2}\.\d")
+# Each health row: its name for people, and its values that mean no fault.
+_HEALTH_ROWS = {
+    "bandwidth": ("bandwidth", "full"),
+    "routerecoveryinprogress": ("route recovery in progress", "false"),
+    "routeunhealthy": ("route unhealthy", "false"),
+    "accesstimeoutrecovery": ("access timeout recovery", "false"),
+    "incorrectconfiguration": ("incorrect configuration", "none", "false"),
+}
+_FABRIC_KEYS = {"state", "status", "cliqueid", "clusteruuid", "health", "summary", *_HEALTH_ROWS}
+
+_Fabric = dict[str, str]  # one GPU's section, by `_key`
+
+
+@dataclass
+class _Log:
+    attached: str | None = None
+    gpus: int = 0
+    products: list[str] = field(default_factory=list)
+    fabrics: list[_Fabric] = field(default_factory=list)
+
+
+def _key(name: str) -> str:
+    """The text and the XML spell one name differently."""
+    return name.lower().replace(" ", "").replace("_", "")
+
+
+def _read_text(output: Output) -> Report:
+    log, fabric_indent = _Log(), None
+    for row in output.rows:
+        name, _, value = (part.strip() for part in row.partition(":"))
+        indent = len(row) - len(row.lstrip())
+        if fabric_indent is not None:
+            if _key(name) in _FABRIC_KEYS:
+                log.fabrics[-1].setdefault(_key(name), value)
+                continue
+            if indent <= fabric_indent:
+                fabric_indent = None
+        if name == "Fabric":
+            log.fabrics.append({})
+            fabric_indent = indent
+        elif name == "Attached GPUs":
+            log.attached = value
+        elif name == "Product Name":
+            log.products.append(value)
+        elif name.startswith("GPU ") and _GPU.fullmatch(row.strip()):
+            log.gpus += 1
+    return _report(log, output)
+
+
+def _read_xml(output: Output) -> Report:
+    root = xml_text.parse(output, "nvidia_smi_log", "Save all that `nvidia-smi -q -x` prints for one host.")
+    gpus = root.findall("gpu")
+    fabrics = [
+        {_key(each.tag): (each.text or "").strip() for each in fabric.iter()}
+        for gpu in gpus
+        for fabric in gpu.findall("fabric")
+    ]
+    products = [name.strip() for gpu in gpus if (name := gpu.findtext("product_name"))]
+    return _report(_Log(root.findtext("attached_gpus"), len(gpus), products, fabrics), output)
+
+
+def _report(log: _Log, output: Output) -> Report:
+    if cause := _damage(log):
+        raise output.error(len(output.rows), cause, _CURE)
+    inside: dict[str, object] = {}
+    if products := sorted(filter(None, map(_value, log.products))):
+        inside["product"] = Counter(products).most_common(1)[0][0]
+    if log.fabrics:
+        inside["fabric"] = _states(log.fabrics)
+    # What grep left of the output says nothing of how many GPUs there are.
+    count = {"gpus": int(log.attached)} if log.attached else {}
+    facts = HostFacts.model_validate({"name": UNNAMED, **count, "hardware": HostHardware.model_validate(inside)})
+    places = [(each["clusteruuid"], each.get("cliqueid", "")) for each in log.fabrics if "clusteruuid" in each]
+    return domain_report(facts, places) if places else Report(facts)
+
+
+def _damage(log: _Log) -> str | None:
+    if log.attached is not None and log.attached.strip() != str(log.gpus):
+        shown = f"{log.attached[:20]} GPUs are attached, but it shows {counted(log.gpus, 'GPU')}"
+        return f"it is cut short, or holds several runs: {shown}"
+    if log.attached is None and not log.fabrics:
+        return "it is cut short: it has neither `Attached GPUs` nor a Fabric section"
+    if log.attached and log.fabrics and (len(log.fabrics) < log.gpus or len(log.fabrics[-1]) < len(log.fabrics[0])):
+        return "it is cut short: the last GPU lacks all or part of its Fabric section"
+    for fabric in log.fabrics:
+        if not fabric.get("state") or not fabric.get("status"):
+            return "it is cut short: a Fabric section lacks its State or Status"
+        if not re.fullmatch(f"{UUID}|{NO_VALUE}|[A-Z][A-Za-z ]{{8,}}", fabric.get("clusteruuid", "N/A")):
+            return f"it is cut short: {fabric['clusteruuid'][:50]!r} is no ClusterUUID"
+    return None
+
+
+def _value(text: str) -> str | None:
+    return None if text.strip("[]").lower() in ("", "n/a", "not supported") else text
+
+
+def _states(fabrics: list[_Fabric]) -> list[FabricState]:
+    alike: Counter[tuple[str | None, str | None, str | None, tuple[str, ...]]] = Counter()
+    for fabric in fabrics:
+        faults = tuple(
+            name if value.lower() == "true" else f"{name}: {value}"
+            for key, (name, *fine) in _HEALTH_ROWS.items()
+            if (value := _value(fabric.get(key, ""))) and value.lower() not in fine
+        )
+        alike[_value(fabric["state"]), _value(fabric["status"]), _value(fabric.get("summary", "")), faults] += 1
+    return [
+        FabricState(gpus=gpus, state=state, status=status, health=health, faults=list(faults))
+        for (state, status, health, faults), gpus in sorted(alike.items(), key=str)
+        if state or status or health or faults
+    ]
+
+
+TEXT_READER = Reader(r"=+NVSMI LOG=|Attached GPUs +:|ClusterUUID +:|State +: (?:Completed|In Progress|Not St)", _read_text)
+XML_READER = Reader(r"(?:<[?!][^<>]*>\s*){0,2}<(?:!DOCTYPE )?nvidia_smi_log\b", _read_xml)

@@ -1,0 +1,95 @@
+"""Reads the matrix of `nvidia-smi topo -m`."""
+
+import re
+
+from topogitops.model.hardware import MAX_DEVICES, PCI_PATHS, SELF, Gpu, HostHardware, Nic, Profile, nvlink_width
+from topogitops.model.snapshot import HostFacts
+from topogitops.sources.node.output import UNNAMED, Output, Reader, Report
+
+_CURE = "Save all that `nvidia-smi topo -m` prints, straight to a file."
+# A log that lost its escape characters still shows the rest of the header's underline.
+_UNDERLINE = re.compile(r"(?:\^\[|\\e|\\033|\\x1b|\ufffd)?\[[04]m")
+_HEADER = r"(?:\|[ \w]*\|)?[ \t]*(?:\S{0,4}\[4m)?GPU0[ \t|]+(?:GPU1|NIC0|CPU Affinity|[a-z]\w+\d)\b"
+_AFFINITIES = {"CPU Affinity": "cpus", "NUMA Affinity": "numa", "GPU NUMA ID": "own_numa"}
+_AFFINITY = re.compile("|".join(_AFFINITIES))
+_NUMBERS = re.compile(r"N/A|\d+(?:[-,]\d+)*")
+# Where a cell is empty: two tabs, or what a terminal makes of them.
+_GAP = re.compile(r"\t *\t| {9,}")
+
+
+def _read(output: Output) -> Report:
+    rows = [_plain(row) for row in output.rows]
+    first, *more = (index for index, row in enumerate(output.rows) if re.match(rf"[ \t]*{_HEADER}", row))
+    if more:
+        raise output.error(more[0], "a second matrix starts here, with nothing to tell the hosts apart", _CURE)
+    header = rows[first][rows[first].index("GPU0") :]
+    devices = _AFFINITY.split(header)[0].split()
+    affinities = [_AFFINITIES[name] for name in _AFFINITY.findall(header)]
+    count = sum(bool(re.fullmatch(r"GPU\d+", name)) for name in devices)
+    if len(devices) > MAX_DEVICES:
+        raise output.error(first, f"it has more than {MAX_DEVICES} devices, the limit for one host", _CURE)
+    legend = {match[1] for row in rows if (match := re.match(r"\s*([A-Z][A-Z0-9#]*) += ", row))}
+    if "PIX" in legend and "NODE" in legend and "NV#" not in legend:
+        raise output.error(first, "its legend has no NV#: it is cut short, or from `topo -mp`, which hides NVLinks", _CURE)
+
+    body = [index for index in range(first + 1, len(rows)) if rows[index].strip(" \t-:")]
+    gpus = []
+    for position, name in enumerate(devices):
+        if position >= len(body) or rows[body[position]].split()[0] != name:
+            at = body[position] if position < len(body) else len(rows)
+            cause = f"the matrix is cut short or its lines are wrapped: row {name} is absent"
+            raise output.error(at, f"{cause}, after {position} of {len(devices)} rows", _CURE)
+        try:
+            codes, rest = _paths(rows[body[position]], position, len(devices), legend)
+            if position < count:
+                near = _affinity(rest, affinities)
+                gpus.append(Gpu(to_gpus=codes[:count], to_nics=codes[count:], **near))
+        except ValueError as error:
+            raise output.error(body[position], f"row {name} {error}", _CURE) from None
+
+    names = {match[1]: match[2] for row in rows if (match := re.fullmatch(r"\s*(NIC\d+): +(\S+)\s*", row))}
+    nameless = [name for name in devices[count:] if re.fullmatch(r"NIC\d+", name) and name not in names]
+    if nameless and names:
+        raise output.error(len(rows), f"the NIC Legend is cut short: it lacks {nameless[0]}", _CURE)
+    profile = Profile(id="", gpus=gpus, nics=[Nic(name=names.get(name, name)) for name in devices[count:]]).identified()
+    warning = {"no-nic-legend": "its matrix is cut short before the NIC Legend, so its NICs match no cable."}
+    facts = HostFacts(name=UNNAMED, gpus=count, hardware=HostHardware(profile=profile.id))
+    return Report(facts, profile, warning if nameless else {})
+
+
+def _plain(row: str) -> str:
+    """Without the underline, and with a Markdown table's cells between tabs."""
+    row = _UNDERLINE.sub("", row)
+    return "\t".join(cell.strip() for cell in row.split("|")[1:]) if row.lstrip().startswith("|") else row
+
+
+def _paths(row: str, position: int, size: int, legend: set[str]) -> tuple[list[str], str]:
+    """A row's codes, and the text after them."""
+    cells = list(re.finditer(r"\S+", row))[1 : size + 1]
+    codes = [cell[0] for cell in cells]
+    if len(codes) < size:
+        raise ValueError(f"is cut short: it has {len(codes)} of {size} cells")
+    for column, code in enumerate(codes):
+        if code in ("OK", "CNS", "GNS", "TNS", "NS"):
+            raise ValueError("is from `topo -p2p`, not `topo -m`")
+        if (code == SELF) != (column == position):
+            raise ValueError(f"has its {SELF} in the wrong column")
+        if code != SELF and not nvlink_width(code) and code not in PCI_PATHS and code not in legend:
+            raise ValueError(f"has {code[:20]!r}, which is no code of nvidia-smi's legend")
+    return codes, row[cells[-1].end() :]
+
+
+def _affinity(text: str, columns: list[str]) -> dict[str, str | None]:
+    """nvidia-smi pads these cells with a varying number of tabs, and leaves the first ones empty where it cannot tell."""
+    cells = text.split()
+    if odd := [cell for cell in cells[: len(columns)] if not _NUMBERS.fullmatch(cell)]:
+        raise ValueError(f"has {odd[0][:20]!r} where CPUs or NUMA nodes belong")
+    if cells and (empty := len(columns) - len(cells)) > 0:
+        if not _GAP.search(text):
+            raise ValueError("is cut short, or has lost the tabs that tell which affinity is empty")
+        at = 0 if _GAP.match(text.lstrip(" ") if "\t" in text else text) else 1
+        cells[at:at] = ["N/A"] * empty
+    return {column: None if cell == "N/A" else cell for column, cell in zip(columns, cells, strict=False)}
+
+
+READER = Reader(_HEADER, _read)
