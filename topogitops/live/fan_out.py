@@ -1,5 +1,7 @@
 """Collects from many hosts, which need only a shell and the tools themselves."""
 
+# mypy: disable-error-code="import-untyped"
+
 import base64
 import json
 import math
@@ -49,7 +51,9 @@ def fan_out(
     from ClusterShell.Worker.Ssh import WorkerSsh
 
     if cloud and cloud not in CLOUDS:
-        raise InputError(Problem(f"there is no cloud '{cloud}'", suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}.")))
+        raise InputError(
+            Problem(f"there is no cloud '{cloud}'", suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}."))
+        )
     if not shutil.which(via):
         raise ExternalError(Problem(f"cannot run `{via}`: it is not installed", "Pick another way with --via."))
     asked = dict(probes.PROBES)
@@ -114,7 +118,8 @@ def _unpack(payload: bytes, asked: dict[str, Probe], timeout: float) -> dict[str
         return None
     if not text.endswith(f"{_MARK}end\n"):
         return None
-    names, answers, lines = {str(number): name for number, name in enumerate(asked)}, {}, []
+    names, answers = {str(number): name for number, name in enumerate(asked)}, {}
+    lines: list[str] = []
     for line in text.split("\n"):
         number, _, status = line.removeprefix(_MARK).partition(":")
         if line.startswith(_MARK) and number in names:

@@ -31,7 +31,9 @@ def route(captures: Sequence[tuple[str | None, Capture]], clusters: Sequence[Clu
     def targets_of(named: str | None, capture: Capture) -> list[Target]:
         able = [target for target, kind in kinds.items() if kind == capture.kind]
         if not able:
-            raise InputError(Problem(f"no source reads {capture.kind} output", _how_to_add(capture.kind), capture.origin))
+            raise InputError(
+                Problem(f"no source reads {capture.kind} output", _how_to_add(capture.kind), capture.origin)
+            )
         names = sorted({source for _, source in able})
         if named is not None and named not in names:
             raise InputError(

@@ -39,7 +39,9 @@ def _stored_spellings(stored: Iterable[str], new: set[str]) -> dict[str, str]:
     for name in stored if new else ():
         alike[short_name(name).lower()].append(name)
     pairs = ((name, known[0]) for name in new if len(known := alike[short_name(name).lower()]) == 1)
-    return {name: known for name, known in pairs if "." not in name or "." not in known or name.lower() == known.lower()}
+    return {
+        name: known for name, known in pairs if "." not in name or "." not in known or name.lower() == known.lower()
+    }
 
 
 def _stragglers(before: dict[str, HostFacts], now: dict[str, HostFacts], answered: set[str]) -> dict[str, HostFacts]:

@@ -44,7 +44,9 @@ def _read(output: Output) -> Report:
         raise output.error(0, f"it is hwloc XML version {version[:20]}, and topogitops reads 1 to 3", _CURE)
     devices = sorted(_pci_devices(root, ()), key=lambda device: device.element.get("pci_busid", ""))
     if not devices:
-        raise output.error(0, "it lists no PCI device, so it cannot tell of GPUs or NICs", "Run lstopo without --no-io.")
+        raise output.error(
+            0, "it lists no PCI device, so it cannot tell of GPUs or NICs", "Run lstopo without --no-io."
+        )
     gpus = [each for each in devices if _NVIDIA_GPU.match(each.element.get("pci_type", ""))]
     try:
         profile = _profile(root, devices, gpus, bits=version == "3")

@@ -125,5 +125,7 @@ def _states(fabrics: list[_Fabric]) -> list[FabricState]:
     ]
 
 
-TEXT_READER = Reader(r"=+NVSMI LOG=|Attached GPUs +:|ClusterUUID +:|State +: (?:Completed|In Progress|Not St)", _read_text)
+TEXT_READER = Reader(
+    r"=+NVSMI LOG=|Attached GPUs +:|ClusterUUID +:|State +: (?:Completed|In Progress|Not St)", _read_text
+)
 XML_READER = Reader(r"(?:<[?!][^<>]*>\s*){0,2}<(?:!DOCTYPE )?nvidia_smi_log\b", _read_xml)

@@ -30,7 +30,9 @@ def _read(output: Output) -> Report:
         raise output.error(first, f"it has more than {MAX_DEVICES} devices, the limit for one host", _CURE)
     legend = {match[1] for row in rows if (match := re.match(r"\s*([A-Z][A-Z0-9#]*) += ", row))}
     if "PIX" in legend and "NODE" in legend and "NV#" not in legend:
-        raise output.error(first, "its legend has no NV#: it is cut short, or from `topo -mp`, which hides NVLinks", _CURE)
+        raise output.error(
+            first, "its legend has no NV#: it is cut short, or from `topo -mp`, which hides NVLinks", _CURE
+        )
 
     body = [index for index in range(first + 1, len(rows)) if rows[index].strip(" \t-:")]
     gpus = []
@@ -80,7 +82,7 @@ def _paths(row: str, position: int, size: int, legend: set[str]) -> tuple[list[s
 
 
 def _affinity(text: str, columns: list[str]) -> dict[str, str | None]:
-    """nvidia-smi pads these cells with a varying number of tabs, and leaves the first ones empty where it cannot tell."""
+    """nvidia-smi pads these cells with any number of tabs, and leaves the first ones empty where it cannot tell."""
     cells = text.split()
     if odd := [cell for cell in cells[: len(columns)] if not _NUMBERS.fullmatch(cell)]:
         raise ValueError(f"has {odd[0][:20]!r} where CPUs or NUMA nodes belong")
