@@ -76,7 +76,9 @@ def lstopo(version=2):
         f'<object type="OSDev" name="mlx5_0" osdev_type="{rdma}"/></object>\n'
     )
     switches = bridge(bridge(bridge(bridge(gpu(0)), bridge(nic))), bridge(bridge(bridge(gpu(1)))))
-    first = package(0, "0x1,,0x0000000f", bridge(bridge(switches), bridge(gpu(2)), kind="0-1"), bridge(gpu(3), kind="0-1"))
+    first = package(
+        0, "0x1,,0x0000000f", bridge(bridge(switches), bridge(gpu(2)), kind="0-1"), bridge(gpu(3), kind="0-1")
+    )
     second = package(1, "0x000000f0", bridge(gpu(4), kind="0-1"))
     nvlinks = (
         '<distances2 type="OSDev" nbobjs="2" name="NVLinkBandwidth" indexing="gp"><indexes>93 94 </indexes>'

@@ -11,13 +11,13 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from node_outputs import lstopo, query, topo
 
 from topogitops.live import fan_out, probes
 from topogitops.live.collect import collect
 from topogitops.model.errors import InputError
 from topogitops.sources.bundles import read_captures, read_collected
 
-from node_outputs import lstopo, query, topo
 from support import COMMAND, Drawing, require
 
 SHELL_TOOLS = ("sh", "cat", "sleep", "timeout", "gzip", "base64", "sed", "git")
@@ -36,7 +36,9 @@ esac
 export STAND_IN_HOST; echo 'Welcome!'
 """
 SSH = f'while [ $# -gt 2 ]; do shift; done; STAND_IN_HOST=$1\n{REMOTE}exec sh -c "$2"'
-SRUN = f'while [ "$1" != sh ]; do case $1 in --nodelist=*) STAND_IN_HOST=${{1#*=}};; esac; shift; done\n{REMOTE}exec "$@"'
+SRUN = (
+    f'while [ "$1" != sh ]; do case $1 in --nodelist=*) STAND_IN_HOST=${{1#*=}};; esac; shift; done\n{REMOTE}exec "$@"'
+)
 
 
 def neighbours(age):
@@ -185,10 +187,12 @@ def test_bad_requests(site, install):
 
 def test_progress_shows_on_a_terminal(install):
     near, far = pty.openpty()
-    subprocess.run([*COMMAND, "collect", "n[1-2]"], stdout=subprocess.DEVNULL, stderr=far, env=os.environ | {"TERM": "xterm"})
+    subprocess.run(
+        [*COMMAND, "collect", "n[1-2]"], stdout=subprocess.DEVNULL, stderr=far, env=os.environ | {"TERM": "xterm"}
+    )
     os.close(far)
     shown = b""
-    with suppress(OSError), open(near, "rb", buffering=0) as terminal:
+    with suppress(OSError), os.fdopen(near, "rb", buffering=0) as terminal:
         while chunk := terminal.read(4096):
             shown += chunk
     assert b"2/2" in shown

@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from node_outputs import UUID, lstopo, prefixed, query, topo
 
 from topogitops.model.hostlist import compress, expand
 from topogitops.review.hardware import findings
 
-from node_outputs import UUID, lstopo, prefixed, query, topo
 from support import Drawing, Model
 
 
@@ -49,12 +49,21 @@ def test_each_command_updates_only_its_facts(site):
     assert site.files() == before
     assert sorted(stored(site)["hosts"][0]["hardware"]) == ["fabric", "product", "profile"]
     give(site, query(uuid="N/A"), "n1.q.txt")
-    assert site.show()["hosts"]["n1"] == {"tiers": site.show()["hosts"]["n2"]["tiers"], "domain": None, "missing": False, "gpus": 4}
+    assert site.show()["hosts"]["n1"] == {
+        "tiers": site.show()["hosts"]["n2"]["tiers"],
+        "domain": None,
+        "missing": False,
+        "gpus": 4,
+    }
 
 
 def test_a_folder_holds_several_files_for_each_host(site):
     for host in ("n1", "n2"):
-        for name, text in {"topo.txt": topo(), "q.txt": query(3 if host == "n2" else 4), "lstopo.xml": lstopo()}.items():
+        for name, text in {
+            "topo.txt": topo(),
+            "q.txt": query(3 if host == "n2" else 4),
+            "lstopo.xml": lstopo(),
+        }.items():
             site.save(text, f"all/{host}/{name}")
     said = site.run("init", "prod", "--from", site.root.parent / "all").stderr
     assert "n2: files disagree" in said
@@ -79,7 +88,9 @@ def test_show_gives_each_gpu_its_nic_and_rail(site):
 
 
 def test_equally_near_nics_are_shared_out_and_a_cabled_one_wins():
-    (profile,) = Model(fabric(), on("n1", topo().replace("PIX\t", "NODE\t"))).inventory.snapshots["ib1"].profiles.values()
+    (profile,) = (
+        Model(fabric(), on("n1", topo().replace("PIX\t", "NODE\t"))).inventory.snapshots["ib1"].profiles.values()
+    )
     assert profile.nearest_nics() == [0, 1, 2, 3]
     assert profile.nearest_nics(cabled=["mlx5_1"]) == [1, 1, 2, 3]
 

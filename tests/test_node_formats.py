@@ -10,13 +10,12 @@ from pathlib import PurePath
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from node_outputs import UUID, lstopo, prefixed, query, query_xml, topo
 
 from topogitops.model.errors import InputError
 from topogitops.sources.capture import Text
 from topogitops.sources.per_host import host_of_file, telling_name
 from topogitops.sources.registry import read_capture
-
-from node_outputs import UUID, lstopo, prefixed, query, query_xml, topo
 
 SAMPLES = {"topo": topo(), "query": query(), "query-xml": query_xml(), "hwloc": lstopo()}
 
@@ -137,7 +136,7 @@ def test_a_path_names_its_host(path, host):
 
 BOMB = '<!DOCTYPE topology [<!ENTITY a "b">]>\n<topology>&a;</topology>'
 REFUSED = {
-    "x:4: the matrix is cut short .* row GPU3": topo().partition("GPU3\tNV")[0] + "$",
+    "x:5: the matrix is cut short .* row GPU3": topo().partition("GPU3\tNV")[0] + "$",
     "x:2: row GPU0 is cut short": topo().partition("\tPIX")[0],
     "row GPU0 is cut short, or has lost the tabs": topo().replace("\t0\t\tN/A", "\t0"),
     "NIC Legend is cut short: it lacks NIC3": topo().partition("  NIC3:")[0],
@@ -213,7 +212,9 @@ def test_the_corpus_queries(corpus):
         printed = tuple(fabric[key] for key in ("state", "status", "health_summary", "gpus"))
         assert states == ([] if fabric["state"] == "N/A" else [printed])
         attached = (fabric["cluster_uuid"] or "").strip("0-") not in ("", "N/A")
-        assert (facts.domain, facts.clique) == ((fabric["cluster_uuid"], fabric["clique_id"]) if attached else (None,) * 2)
+        assert (facts.domain, facts.clique) == (
+            (fabric["cluster_uuid"], fabric["clique_id"]) if attached else (None,) * 2
+        )
 
 
 def test_the_corpus_hwloc_files(corpus):
