@@ -1,1 +1,38 @@
 """The audit command."""
+
+import json
+
+import click
+
+from topogitops.cli.context import Scope, scoped
+from topogitops.model.finding import SEVERITIES
+
+
+@click.command()
+@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option(
+    "--fail-on",
+    type=click.Choice([*SEVERITIES, "never"]),
+    default="error",
+    show_default=True,
+    help="Exit 1 if a finding is this severe, or worse.",
+)
+@scoped
+def audit(scope: Scope, style: str, fail_on: str) -> None:
+    """Find miscabled, missing and slow links, offline."""
+    from topogitops.cli import printing
+    from topogitops.review import audit as review
+    from topogitops.review.audit import views
+    from topogitops.workflow import offline
+
+    inventory = offline.load_inventory(scope.root, scope.cluster)
+    findings = review.audit(inventory)
+    if style == "json":
+        printing.say(json.dumps(views.as_json(findings), indent=2))
+    elif style == "markdown":
+        printing.say(views.as_markdown(findings, f"Audit of {inventory.name}"))
+    else:
+        printing.say(views.as_text(findings, inventory.name))
+    failing = SEVERITIES[SEVERITIES.index(fail_on) :] if fail_on in SEVERITIES else ()
+    if any(finding.severity in failing for finding in findings):
+        click.get_current_context().exit(1)

@@ -1,0 +1,27 @@
+"""What is wrong with a fabric. Each device is judged by its peers, so no cabling plan is needed."""
+
+from collections.abc import Callable, Iterable
+
+from topogitops.model.finding import SEVERITIES, Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.names import natural_key
+from topogitops.review.audit.cabling import cabling_faults
+from topogitops.review.audit.domains import short_domains
+from topogitops.review.audit.hosts import missing_hosts, stray_names
+from topogitops.review.audit.waivers import waive
+
+CHECKS: tuple[Callable[[Inventory], Iterable[Finding]], ...] = (
+    cabling_faults,
+    missing_hosts,
+    short_domains,
+    stray_names,
+)
+
+
+def audit(inventory: Inventory) -> list[Finding]:
+    """The findings that no waiver covers, worst first. The lock is taken as it stands."""
+    findings = [finding for check in CHECKS for finding in check(inventory)]
+    return sorted(
+        waive(findings, inventory.config.audit.waivers),
+        key=lambda finding: (-SEVERITIES.index(finding.severity), finding.code, natural_key(finding.message)),
+    )

@@ -1,0 +1,52 @@
+"""Hosts that are not seen, and names that belong to no host."""
+
+from collections.abc import Iterator
+
+from topogitops.model import hostlist
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import Group
+from topogitops.model.source_base import CablingSource
+from topogitops.resolve.instances import name_instances
+from topogitops.resolve.leaves import behind
+from topogitops.resolve.listings import listings
+from topogitops.review.audit.wording import finding, grouped
+
+
+def missing_hosts(inventory: Inventory) -> Iterator[Finding]:
+    lock, keeps = inventory.lock, inventory.config.hosts.keeps_host
+    cabling = {source.name for source in inventory.config.sources if isinstance(source, CablingSource)}
+    missing = (host for host in lock.hosts if host.missing and keeps(host.name))
+    for hosts in grouped(missing, lambda host: (host.source, host.group_by_source)):
+        first, names = hosts[0], [host.name for host in hosts]
+        group = lock.group_named.get(first.group_by_source or "")
+        what = f"{hostlist.brief(names)}{f' of group {group.name}' if group else ''}: not seen by source {first.source}"
+        if group and first.source in cabling and _is_dark(inventory, group):
+            yield finding("missing-host", f"{what}, as the group's switches are not.", names, severity="info")
+        else:
+            cure = "Check the power and the cables, or if it is gone for good, run `topogitops retire`."
+            yield finding("missing-host", f"{what}. {cure}", names)
+
+
+def _is_dark(inventory: Inventory, group: Group) -> bool:
+    known = inventory.guids.switches.get(group.renamed_from or group.name, {})
+    return bool(known) and not any(
+        behind(guid) in each.switches for guid in known for each in inventory.snapshots.values()
+    )
+
+
+def stray_names(inventory: Inventory) -> Iterator[Finding]:
+    """What resolving warns of too, without the cost of resolving."""
+    inventory, unmapped = name_instances(inventory)
+    yield from unmapped
+    hosts, retired = inventory.lock.host_named, {each.name for each in inventory.lock.tombstones}
+    reported = {host for listing in listings(inventory, hosts) if listing.per_host for host in listing.hosts}
+    if unmatched := reported - hosts.keys() - retired:
+        message = (
+            f"{hostlist.brief(unmatched)}: there are per-host facts, but the fabric has no such host. "
+            "Declare it in cluster.yaml, or drop the facts with `topogitops retire --forget`."
+        )
+        yield finding("unmatched-host", message, unmatched)
+    pinned = {host for pin in inventory.config.pins if pin.hosts for host in hostlist.expand(pin.hosts)}
+    if gone := pinned - hosts.keys():
+        yield finding("stale-pin", f"{hostlist.brief(gone)}: pinned, but no longer a host. Update the pin.", gone)

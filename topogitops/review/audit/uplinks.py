@@ -1,0 +1,148 @@
+"""Switches with fewer cables to the tier above than their twins, which are those under the same switches."""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median_high
+
+from topogitops.model.finding import Finding
+from topogitops.model.names import counted
+from topogitops.resolve.overlap import merge_by_majority
+from topogitops.review.audit.peers import SEVERAL
+from topogitops.review.audit.wiring import Wiring
+from topogitops.review.audit.wording import finding, grouped, names, some
+
+_CURE = "Reseat or replace the cables."
+
+
+def missing_uplinks(wiring: Wiring) -> Iterator[Finding]:
+    findings: list[Finding] = []
+    for switches in grouped(sorted(wiring.tiers), lambda guid: (wiring.sources[guid], wiring.tiers[guid])):
+        findings += _Tier(wiring, switches).findings()
+    yield from findings
+    yield from _fewer_than_known(wiring, {name for each in findings for name in each.switches})
+
+
+class _Tier:
+    def __init__(self, wiring: Wiring, switches: list[str]) -> None:
+        self.wiring = wiring
+        self.totals = {guid: sum(wiring.uplinks[guid].values()) for guid in switches}
+        self.usual = median_high(self.totals.values())
+
+    def findings(self) -> Iterator[Finding]:
+        if len(set(self.totals.values())) == 1:
+            return
+        for twins in merge_by_majority({guid: frozenset(self.wiring.uplinks[guid]) for guid in self.totals}, len):
+            usual = self._usual_among(twins)
+            short = [guid for guid in twins if self.totals[guid] < usual and not self._is_small(guid, usual)]
+            yield from self._short_of_twins(twins, short, usual)
+            if usual < self.usual:
+                yield from self._short_together(twins, usual)
+
+    def _usual_among(self, twins: list[str]) -> int:
+        totals = [self.totals[guid] for guid in twins]
+        if min(totals) == max(totals):
+            return totals[0]
+        # Most switches may each lack another cable, so also ask what most of them have to each switch above.
+        by_spine = min(self._pattern(twins).total(), max(totals))
+        return max(median_high(totals), by_spine, self.usual if self.usual in totals else 0)
+
+    def _pattern(self, switches: list[str]) -> Counter[str]:
+        """The cables that most of these switches have to each one above."""
+        uplinks = [self.wiring.uplinks[guid] for guid in switches]
+        above = sorted(set().union(*uplinks))
+        return +Counter({peer: median_high([each.get(peer, 0) for each in uplinks]) for peer in above})
+
+    def _group(self, guid: str) -> list[str]:
+        group = self.wiring.group_of.get(guid)
+        return [each for each in self.wiring.members[group.name] if each in self.totals] if group else [guid]
+
+    def _is_small(self, guid: str, usual: int) -> bool:
+        """Its whole group has half the uplinks or fewer, and seems built so, as management leaves are."""
+        group = self._group(guid)
+        if any(2 * self.totals[each] > usual for each in group):
+            return False
+        full = next(each for each, total in self.totals.items() if total >= usual)
+        return len(group) > 1 or 2 * self._load(guid) <= self._load(full) or not self.totals[guid]
+
+    def _load(self, guid: str) -> int:
+        return len(self.wiring.switches[guid].adapters) + self.wiring.neighbours[guid].total() - self.totals[guid]
+
+    def _short_of_twins(self, twins: list[str], short: list[str], usual: int) -> Iterator[Finding]:
+        wiring = self.wiring
+        full = [guid for guid in twins if self.totals[guid] >= usual]
+        pattern = self._pattern(full) if short else Counter()
+        lacks = {guid: pattern - Counter(wiring.uplinks[guid]) for guid in short}
+        # Where twins spread their cables in different ways, the far end cannot be told.
+        lacks = {guid: each if each.total() == usual - self.totals[guid] else Counter() for guid, each in lacks.items()}
+        for alike in grouped(short, lambda guid: frozenset(lacks[guid].items())):
+            lack = lacks[alike[0]]
+            if lack and len(alike) >= SEVERAL and 2 * len(alike) >= len(twins):
+                below, above = [wiring.names[guid] for guid in alike], [wiring.names[guid] for guid in lack]
+                message = (
+                    f"{counted(len(alike), 'switch')} each lack {counted(lack.total(), 'uplink')} to {names(above)}: "
+                    f"{names(below)}. Look for one cause at the upper end."
+                )
+                yield finding("missing-uplink", message, (), below + above)
+                continue
+            for guid in alike:
+                cables = some(self._vacancy(guid, peer, full) for peer in lack)
+                message = f"{wiring.names[guid]} has {self.totals[guid]} of {counted(usual, 'uplink')}"
+                message += f": there is no link for {cables}. {_CURE}" if cables else f". {_CURE}"
+                yield finding("missing-uplink", message, (), [wiring.names[guid]])
+
+    def _vacancy(self, guid: str, peer: str, full: list[str]) -> str:
+        """Twins mostly use the same ports for a spine, and a switch the same ports on each of its spines."""
+        wiring = self.wiring
+        near = [frozenset(port for port, _ in wiring.ports_to(twin, peer)) for twin in full[:9]]
+        others = sorted(wiring.uplinks[guid].keys() - {peer})[:9]
+        far = [frozenset(port for _, port in wiring.ports_to(guid, other)) for other in others]
+
+        def end(switch: str, habits: list[frozenset[int]]) -> str:
+            ports, count = Counter(habits).most_common(1)[0] if habits else (frozenset(), 0)
+            free = sorted(ports - wiring.used_ports(switch)) if 2 * count > len(habits) else []
+            return wiring.names[switch] + (f" port {' and '.join(map(str, free))}" if free else "")
+
+        ends = end(guid, near), end(peer, far)
+        return " -> ".join(ends) + (" (inferred)" if ends != (wiring.names[guid], wiring.names[peer]) else "")
+
+    def _short_together(self, twins: list[str], usual: int) -> Iterator[Finding]:
+        """Twins that all have fewer uplinks than the rest of their tier lack a switch above, or are built so."""
+        wiring = self.wiring
+        parents = {group.parent for guid in twins if (group := wiring.group_of.get(guid))}
+        twins = [guid for guid in twins if not self._is_small(guid, self.usual)]
+        if not twins or (not parents.isdisjoint(wiring.absent) and (len(twins) > 1 or not usual)):
+            return
+        below = [wiring.names[guid] for guid in twins]
+        lost, bundle = self.usual - usual, max(wiring.uplinks[twins[0]].values(), default=0)
+        has = f"{names(below)} {'each have' if len(twins) > 1 else 'has'} {usual} of {counted(self.usual, 'uplink')}"
+        beside_full = any(self.totals[each] >= self.usual for guid in twins[:9] for each in self._group(guid))
+        if len(twins) > 1 and bundle and lost % bundle == 0 and (beside_full or 4 * lost <= self.usual):
+            message = (
+                f"{counted(lost // bundle, 'switch')} of tier {wiring.tiers[twins[0]] + 1} must be off or not yet "
+                f"installed: {has}, and no switch is seen where the rest would go. Check the power and the cables."
+            )
+            yield finding("missing-switch", message, (), below)
+        elif beside_full or len(twins) == 1 or 4 * lost <= self.usual:
+            yield finding("missing-uplink", f"{has}. Check the cables, and the switches that they lead to.", (), below)
+
+
+def _fewer_than_known(wiring: Wiring, blamed: set[str]) -> Iterator[Finding]:
+    """What all the peers have lost alike shows only against the count that the lock remembers."""
+    short = []
+    for name, members in wiring.members.items():
+        group = wiring.inventory.lock.group_named[name]
+        explained = name in wiring.absent or group.parent in wiring.absent
+        if explained or any(wiring.names[guid] in blamed or wiring.tiers.get(guid) != group.tier for guid in members):
+            continue
+        seen = sum(sum(wiring.uplinks[guid].values()) for guid in members)
+        if seen < group.uplinks:
+            # The lock also counts cables to switches that are in no group.
+            ends = (each for guid in members for each in wiring.neighbours[guid].items())
+            seen += sum(count for peer, count in ends if peer not in wiring.tiers)
+        if members and seen < group.uplinks:
+            short.append((group, seen))
+    for alike in grouped(short, lambda entry: entry[0].parent):
+        counts = some(f"{group.name} has {seen:,} of {group.uplinks:,}" for group, seen in alike)
+        message = f"groups under {alike[0][0].parent} have lost uplinks that the lock knows: {counts}. {_CURE}"
+        switches = (wiring.names[guid] for group, _ in alike for guid in wiring.members[group.name])
+        yield finding("missing-uplink", message, (), switches)

@@ -1,0 +1,73 @@
+"""A list of findings as text, Markdown or JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from topogitops.model.finding import SEVERITIES, Finding
+from topogitops.model.names import counted
+from topogitops.review import plain
+
+# The most that a GitHub comment holds.
+COMMENT_LIMIT = 65_536
+_MESSAGE_LIMIT = 1_500
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """Such as '1 error, 12 warnings'."""
+    counts = Counter(finding.severity for finding in findings)
+    nouns = {"error": "error", "warning": "warning", "info": "note"}
+    return ", ".join(counted(counts[each], nouns[each]) for each in SEVERITIES[::-1] if counts[each]) or "no findings"
+
+
+def as_json(findings: Sequence[Finding]) -> dict[str, Any]:
+    return {
+        "findings": [
+            {
+                "code": finding.code,
+                "severity": finding.severity,
+                "hosts": list(finding.hosts),
+                "switches": list(finding.switches),
+                "message": finding.message,
+            }
+            for finding in findings
+        ]
+    }
+
+
+def as_text(findings: Sequence[Finding], cluster: str) -> str:
+    lines = [plain.line(f"{finding.severity}: {finding.code}: {finding.message}") for finding in findings]
+    return "\n".join([*lines, f"{cluster}: {tally(findings)}."])
+
+
+def as_markdown(findings: Sequence[Finding], title: str, limit: int = COMMENT_LIMIT) -> str:
+    """A heading and a table, in less than `limit` bytes. Where not all fit, each code gets its turn."""
+    heading = f"### {plain.markdown(title)}: {tally(findings)}"
+    if not findings:
+        return heading
+    head = f"{heading}\n\n| Severity | Code | Finding |\n|---|---|---|"
+    turns: Counter[tuple[str, str]] = Counter()
+    order = []
+    for index, finding in enumerate(findings):
+        turns[finding.severity, finding.code] += 1
+        order.append((turns[finding.severity, finding.code], index))
+    room, rows = limit - len(f"{head}\n\n{_rest(findings)}\n".encode()), {}
+    for _, index in sorted(order):
+        row = _row(findings[index])
+        room -= len(row.encode()) + 1
+        if room <= 0:
+            break
+        rows[index] = row
+    rest = [finding for index, finding in enumerate(findings) if index not in rows]
+    table = "\n".join([head, *(rows[index] for index in sorted(rows))]) if rows else heading
+    return f"{table}\n\n{_rest(rest)}" if rest else table
+
+
+def _row(finding: Finding) -> str:
+    message = finding.message[:_MESSAGE_LIMIT] + ("..." if len(finding.message) > _MESSAGE_LIMIT else "")
+    return f"| {finding.severity} | `{finding.code}` | {plain.markdown(message)} |"
+
+
+def _rest(findings: Sequence[Finding]) -> str:
+    codes = ", ".join(f"{count:,} `{code}`" for code, count in Counter(each.code for each in findings).items())
+    return f"Not shown: {codes}. `topogitops audit` lists them all."

@@ -1,0 +1,43 @@
+"""Takes out the findings that cluster.yaml accepts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from topogitops.model import hostlist
+from topogitops.model.audit_options import Waiver
+from topogitops.model.finding import Finding
+from topogitops.model.settings import Selection
+from topogitops.review.audit.wording import names
+
+
+def waive(findings: Iterable[Finding], waivers: Sequence[Waiver]) -> Iterator[Finding]:
+    """A finding passes once waivers cover all of its hosts or all of its switches, so none hides a wider fault."""
+    used = set()
+    for finding in findings:
+        hosts, switches, whole = set[str](), set[str](), False
+        for waiver in (each for each in waivers if each.code == finding.code):
+            its_hosts = set(filter(Selection(include=waiver.hosts).keeps_host, finding.hosts))
+            its_switches = set(filter(Selection(include=waiver.switches).keeps, finding.switches))
+            if (waiver.hosts and not its_hosts) or (waiver.switches and not its_switches):
+                continue
+            used.add(waiver)
+            if waiver.hosts:
+                hosts |= its_hosts
+            elif waiver.switches:
+                switches |= its_switches
+            else:
+                whole = True
+        if whole or (hosts and hosts >= set(finding.hosts)) or (switches and switches >= set(finding.switches)):
+            continue
+        waived = ", ".join(filter(None, (hostlist.brief(hosts), names(switches))))
+        yield replace(
+            finding,
+            message=finding.message + (f" Waived: {waived}." if waived else ""),
+            hosts=tuple(host for host in finding.hosts if host not in hosts),
+            switches=tuple(switch for switch in finding.switches if switch not in switches),
+        )
+    for waiver in waivers:
+        if waiver not in used:
+            scope = f" on {', '.join(waiver.hosts + waiver.switches)}" if waiver.hosts or waiver.switches else ""
+            message = f"the waiver of {waiver.code}{scope} ({waiver.reason}) matches no finding. Mend or remove it."
+            yield Finding("stale-waiver", message)
