@@ -251,6 +251,27 @@ class Site:
     def discover(self, fabric, *options):
         return self.run("discover", "--from", self.save(fabric), *options)
 
+    def accept(self, fabric):
+        """Discovers a change that the guards refuse."""
+        refusal = self.run("discover", "--from", self.save(fabric), code=3)
+        return self.discover(fabric, "--accept", re.search(r"--accept (\w+)", refusal.stderr)[1])
+
+    def diff(self, *options):
+        return json.loads(self.run("diff", "--format", "json", *options).stdout)
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--message", "By hand")
+        return self
+
+    def publish(self):
+        """Commits, and pushes to a new bare repository beside this one."""
+        bare = self.root.parent / "remote.git"
+        self.commit().git("init", "--bare", bare)
+        self.git("remote", "add", "origin", bare)
+        self.git("push", "--set-upstream", "origin", "main")
+        return bare
+
     def show(self, *options):
         return json.loads(self.run("show", "--format", "json", *options).stdout)
 

@@ -147,7 +147,9 @@ def test_retire_leaves_a_tombstone_until_it_is_forgotten(site):
 
 def test_a_rename_is_reported_with_its_tombstone(site):
     result = site.init().discover(rename(small_fabric(), "gpu00001", "fresh"))
-    assert result.stdout.splitlines()[1:] == ["  renamed: gpu00001 to fresh"]
+    assert result.stdout.splitlines()[1:] == [
+        "  host-renamed: 1 host renamed, with the same adapters: gpu00001 is now fresh."
+    ]
     assert "gpu00001: a tombstone" in result.stderr
 
 

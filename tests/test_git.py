@@ -34,7 +34,7 @@ def test_one_commit_for_a_change_and_none_without(site):
     assert "Nothing to commit" in site.discover(small_fabric(), "--commit").stdout
     site.discover(power_off(small_fabric(), "gpu00003"), "--commit")
     assert (commits(site), site.git("status", "--porcelain")) == (2, "")
-    assert site.git("log", "-1", "--format=%s") == "Update the topology of prod: 1 host missing"
+    assert site.git("log", "-1", "--format=%s") == "prod: 1 host missing (risk none)"
     assert in_last_commit(site) == ["inventories/prod/snapshots/ib/000.json", "inventories/prod/topology.lock.json"]
 
 

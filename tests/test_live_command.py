@@ -19,7 +19,7 @@ def test_init_sets_up_a_live_source(site):
     file = site.save(small_fabric(), "a capture; with $odd name")
     site.run("init", "prod", "--source", "ibnetdiscover", "--command", shlex.join(["cat", file]))
     Path(file).write_text(Path(site.save(small_fabric(20))).read_text())
-    assert "added: gpu[00017-00020]" in site.run("discover").stdout
+    assert "host-added: 4 hosts (gpu[00017-00020])" in site.run("discover").stdout
 
 
 def test_only_live_discovery_runs_the_command(site):

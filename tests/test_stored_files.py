@@ -83,7 +83,7 @@ def test_shards_double_and_never_shrink(site, monkeypatch):
     assert len(site.files("inventories/prod/snapshots")) == 2
     site.discover(small_fabric(24))
     assert len(site.files("inventories/prod/snapshots")) == 4
-    site.discover(small_fabric())
+    site.accept(small_fabric())
     assert len(site.files("inventories/prod/snapshots")) == 4
     assert site.show()["counts"] == counts | {"hosts": 24}
     site.run("validate")

@@ -11,8 +11,10 @@ import click
 from topogitops.model.errors import Problem
 from topogitops.model.finding import Finding
 from topogitops.review import summary
+from topogitops.review.diff import Diff, views
 from topogitops.workflow.build import Build
 
+MOST_CHANGES = 30
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -50,6 +52,11 @@ def warnings(findings: Iterable[Finding], cluster: str = "") -> None:
         say(f"warning: {cluster + ': ' if cluster else ''}{finding.message}", err=True)
 
 
+def diffs(found: Sequence[Diff]) -> None:
+    if found:
+        say(views.as_text(found, MOST_CHANGES))
+
+
 def builds(results: Sequence[Build]) -> None:
     for result in results:
         name = result.cluster.name
@@ -57,9 +64,11 @@ def builds(results: Sequence[Build]) -> None:
         if not result.changes:
             effect = "Nothing changed."
         else:
-            effect = f"Wrote {result.cluster.paths.outputs}." if result.changes_outputs else "No output changed."
+            effect = f"Wrote {result.cluster.paths.outputs}." if result.diff.outputs else "No output changed."
         say(f"{name}: {summary.shape(result.inventory.lock)}. {effect}")
-        for line in summary.details(result.host_changes, result.renames):
+        # The diff cannot see an edit of cluster.yaml here, so it would call that one's effect unexplained.
+        explained = [change for change in result.diff.changes if change.kind != "output-changed"]
+        for line in views.change_lines(explained if result.before.lock.hosts else [], MOST_CHANGES):
             say(f"  {line}")
         for path in result.changes.removals:
             say(f"  removed {path}")

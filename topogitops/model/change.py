@@ -14,3 +14,4 @@ class Change:
     hosts: tuple[str, ...] = ()
     switches: tuple[str, ...] = ()  # by the names that an operator knows
     risk: Risk = "none"
+    count: int = 1  # of cables or adapters, where it is about several

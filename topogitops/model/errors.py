@@ -78,7 +78,7 @@ class Problems:
             return False
         self.found += error.problems
         if error.exit_code > self._kind.exit_code:
-            self._kind = type(error)
+            self._kind = RefusedError if isinstance(error, RefusedError) else ExternalError
         return True
 
     def raise_any(self) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from topogitops.model.settings import Settings
+from topogitops.model.urls import SecureUrl
 
 _Count = Annotated[int, Field(ge=0)]
 
@@ -39,9 +40,7 @@ class PullRequests(Settings):
     """Where `discover --pr` opens its pull request. Each default comes from the CI job, or from the remote's URL."""
 
     forge: Literal["github", "gitlab", "none"] | None = Field(default=None, description="none only pushes the branch.")
-    api_url: str | None = Field(
-        default=None, pattern=r"^https?://[^@\s]+$", description="Such as https://git.example.com/api/v4."
-    )
+    api_url: SecureUrl | None = Field(default=None, description="Such as https://git.example.com/api/v4.")
     project: str | None = Field(default=None, pattern=r"^[\w.-]+(/[\w.-]+)+$", description="Such as site/topology.")
     auto_merge: Literal["never", "none", "low"] = Field(
         default="never", description="The highest risk that is marked for auto-merge."

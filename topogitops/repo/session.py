@@ -52,6 +52,13 @@ def _holding(root: Path, mode: int) -> Iterator[None]:
 
 
 @contextmanager
+def holding(root: Path) -> Iterator[None]:
+    """For a run that changes the remote rather than the work tree."""
+    with _holding(root, fcntl.LOCK_EX):
+        yield
+
+
+@contextmanager
 def reading(root: Path) -> Iterator[None]:
     with _holding(root, fcntl.LOCK_SH):
         if Journal(root).pending:

@@ -37,8 +37,12 @@ def header(number: int, count: int) -> dict[str, object]:
     return {"formatVersion": FORMAT_VERSION, "shard": number, "shards": count}
 
 
+def is_shard(path: str) -> bool:
+    return re.search(r"/\d{3,4}\.json$", path) is not None
+
+
 def shard_paths(files: Files, folder: str) -> list[str]:
-    return [path for path in files.under(folder) if re.fullmatch(r"/\d{3,4}\.json", path.removeprefix(folder))]
+    return [path for path in files.under(folder) if is_shard(path) and path.rpartition("/")[0] == folder]
 
 
 def read_files(files: Files, folder: str) -> dict[str, bytes]:

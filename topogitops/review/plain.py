@@ -4,9 +4,10 @@ import re
 
 # Control codes, line breaks of every kind, and marks that reorder what follows.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069]")
-_MARKUP = re.compile(r"[\\`*_\[\]~|$!]")
-# What a forge turns into a mention, a reference, a link or an emoji. An invisible word joiner breaks each up.
-_MAGIC = re.compile(r"(?<=[@#!%&~^])(?=[\w\"])|(?<=:)(?=[\w/+-])|(?<=www)(?=\.)|(?<=GH)(?=-\d)", re.I)
+_MARKUP = re.compile(r"[\\`*\[\]~|$!]|(?<![^\W_])_|_(?![^\W_])")
+# What a forge turns into a mention, a reference, a link, an emoji or [skip ci].
+# An invisible word joiner breaks each up.
+_MAGIC = re.compile(r"(?<=[@#!%&~^])(?=[\w\"])|(?<=:)(?=[\w/+-])|(?<=\[)(?=[a-z])|(?<=www)(?=\.)|(?<=GH)(?=-\d)", re.I)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -1,7 +1,8 @@
 """Resolves and renders one cluster, and works out which files must change."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from topogitops.model import hostlist
 from topogitops.model.errors import InputError, Problem
@@ -12,23 +13,23 @@ from topogitops.repo import changes, lock_files, sharded, snapshot_files
 from topogitops.repo.cluster import Cluster
 from topogitops.resolve.evidence import described_hosts
 from topogitops.resolve.resolver import Resolution, resolve
-from topogitops.review import summary
+from topogitops.review.diff import Diff, compare
 
 
 @dataclass(frozen=True)
 class Build:
     cluster: Cluster
+    before: Inventory
     inventory: Inventory  # with the new lock
     outputs: dict[str, str]  # by path under outputs/NAME
     changes: changes.Changes
-    host_changes: dict[str, list[str]]
-    renames: dict[str, str]
     findings: list[Finding]
+    host_changes: dict[str, list[str]] = field(default_factory=dict)
 
-    @property
-    def changes_outputs(self) -> bool:
-        touched = (*self.changes.writes, *self.changes.removals)
-        return any(path.startswith(f"{self.cluster.paths.outputs}/") for path in touched)
+    @cached_property
+    def diff(self) -> Diff:
+        folder, touched = f"{self.cluster.paths.outputs}/", (*self.changes.writes, *self.changes.removals)
+        return compare(self.before, self.inventory, [p.removeprefix(folder) for p in touched if p.startswith(folder)])
 
 
 def resolve_cluster(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -> Resolution:
@@ -64,11 +65,10 @@ def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -
 
     return Build(
         cluster,
+        inventory,
         resolved,
         rendering.files,
         changes.plan(files, wanted, owned),
-        summary.host_changes(inventory.lock, resolved.lock, resolution.renames),
-        resolution.renames,
         resolution.findings
         + rendering.findings
         + _new_tombstones(inventory, resolved)

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from topogitops.model.errors import ExternalError, Problem
-from topogitops.repo import git, schemas
+from topogitops.model.errors import ExternalError, InputError, Problem
+from topogitops.repo import schemas
+from topogitops.repo.commits import commit_work_tree
 from topogitops.repo.files import WorkTree
-from topogitops.review import summary
+from topogitops.repo.git import Git
+from topogitops.repo.revision import Revision
+from topogitops.review.diff import Diff, views
 from topogitops.workflow.build import Build
+from topogitops.workflow.compare import diff_files
 
 
 def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
     """cluster.yaml and the files that it names go in too, so that the outputs follow from the commit."""
-    clusters = [each.cluster for each in builds]
+    git, work_tree, clusters = Git(root), WorkTree(root), [each.cluster for each in builds]
     named = {path for each in clusters for path in (each.paths.config, each.paths.lock, *each.read_side_files().paths)}
     named.update(path for path in schemas.MODELS if (root / path).is_file())
     outputs = tuple(f"{each.paths.outputs}/" for each in clusters)
@@ -21,27 +25,22 @@ def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
     def is_ours(path: str) -> bool:
         return path.startswith(outputs) or (path.startswith(records) and path.endswith(".json"))
 
+    def message() -> str:
+        head = Revision.named(git, "HEAD")
+        return views.commit_message([_since(head, each) for each in builds])
+
     folders = [*outputs, *records]
-    files = named.union(path for folder in folders for path in WorkTree(root).under(folder) if is_ours(path))
+    files = named.union(path for folder in folders for path in work_tree.under(folder) if is_ours(path))
     try:
-        return git.commit(root, is_ours, files, folders, _message(builds))
+        return commit_work_tree(git, is_ours, files, folders, message)
     except ExternalError as error:
         kept = Problem("the files are written, but may not be committed", "The next `discover --commit` commits them.")
         raise ExternalError(*error.problems, kept) from None
 
 
-def _message(builds: Sequence[Build]) -> str:
-    changed = [each for each in builds if each.changes] or builds
-    subject = f"Update the topology of {', '.join(each.cluster.name for each in changed)}"
-    if len(changed) == 1 and (headline := summary.headline(changed[0].host_changes)):
-        subject += f": {headline}"
-    paragraphs = [
-        "\n".join(
-            [
-                f"{each.cluster.name}: {summary.shape(each.inventory.lock)}",
-                *summary.details(each.host_changes, each.renames),
-            ]
-        )
-        for each in changed
-    ]
-    return "\n\n".join([subject, *paragraphs]) + "\n"
+def _since(head: Revision, build: Build) -> Diff:
+    """The commit also takes what earlier runs left uncommitted, so its message starts from HEAD."""
+    try:
+        return diff_files(head, build.cluster.files, build.cluster.name, build.inventory)
+    except InputError:  # this may be the very commit that mends HEAD
+        return build.diff

@@ -8,14 +8,15 @@ from topogitops.model.errors import CheckError, InputError, Problem, Problems, s
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import EMPTY_LOCK, Host
 from topogitops.model.names import short_name
-from topogitops.repo import changes, session
+from topogitops.repo import changes, git, session
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import Files, WorkTree
 from topogitops.repo.paths import select_cluster, select_clusters
+from topogitops.repo.revision import Revision
 from topogitops.repo.schemas import schema_files
 from topogitops.resolve.retire import retire
-from topogitops.review import summary
 from topogitops.workflow.build import Build, build, resolve_cluster, tombstone_warning
+from topogitops.workflow.compare import naming_revision
 
 
 def _build_all(files: Files, names: list[str]) -> list[Build]:
@@ -76,13 +77,12 @@ def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool)
         result = build(cluster, retired, edited)
         run.journal.apply(result.changes)
     warnings = [] if forget or not inventory.config.outputs.has_node_manifests else [tombstone_warning(names)]
-    changed = summary.host_changes(inventory.lock, result.inventory.lock, current.renames)
-    return replace(result, host_changes=changed, findings=result.findings + warnings)
+    return replace(result, before=inventory, findings=result.findings + warnings)
 
 
-def load_inventory(root: Path, cluster: str | None) -> Inventory:
-    files = WorkTree(root)
-    with session.reading(root):
+def load_inventory(root: Path, cluster: str | None, revision: str | None = None) -> Inventory:
+    files: Files = WorkTree(root) if revision is None else Revision.named(git.existing(root, "--at"), revision)
+    with session.reading(root) if revision is None else naming_revision(files):
         inventory = Cluster.open(files, select_cluster(files, cluster)).load()
     if inventory.lock is EMPTY_LOCK:
         raise InputError(Problem(f"cluster {inventory.name} has no topology yet", "Run `topogitops discover`."))

@@ -8,16 +8,45 @@ from topogitops.cli.context import Scope, from_option, scoped
 @click.command()
 @from_option
 @click.option("--commit", is_flag=True, help="Commit the cluster's files, if they differ from HEAD.")
+@click.option("--pr", is_flag=True, help="Open, update or close a pull request. Leaves the work tree alone.")
+@click.option("--base", metavar="BRANCH", help="With --pr: the branch to build on.  [default: the remote's]")
+@click.option("--accept", "accepted", metavar="ID", multiple=True, help="Let a refused change through. Repeatable.")
 @scoped
-def discover(scope: Scope, saved: tuple[str, ...], commit: bool) -> None:
+def discover(
+    scope: Scope, saved: tuple[str, ...], commit: bool, pr: bool, base: str | None, accepted: tuple[str, ...]
+) -> None:
     """Read the sources, write snapshots, and compile.
 
-    With --from, no command is run, and a source that gets no file keeps its snapshot.
+    With --from, nothing live is asked, and a source that gets no file keeps its snapshot.
     """
     from topogitops.cli import printing
     from topogitops.workflow import discover as workflow
+    from topogitops.workflow.guarding import GuardError
 
-    result = workflow.discover(scope.root, scope.cluster, saved, scope.folder, commit)
+    if base and not pr:
+        raise click.UsageError("--base needs --pr")
+    if pr:
+        _propose(scope, saved, base, accepted)
+        return
+    try:
+        result = workflow.discover(scope.root, scope.cluster, saved, scope.folder, commit, accepted)
+    except GuardError as error:
+        printing.diffs(error.diffs)
+        raise
     printing.builds(result.builds)
     if commit:
         printing.say(f"Committed {result.commit}." if result.commit else "Nothing to commit.")
+
+
+def _propose(scope: Scope, saved: tuple[str, ...], base: str | None, accepted: tuple[str, ...]) -> None:
+    from topogitops.cli import printing
+    from topogitops.workflow.propose import propose
+
+    outcome = propose(scope.root, scope.cluster, saved, scope.folder, base, accepted)
+    for each in outcome.proposals:
+        printing.warnings(each.build.findings, each.build.cluster.name)
+        printing.diffs([each.build.diff])
+        if each.action != "none":
+            printing.say(f"{each.action.capitalize()} {each.where}")
+    printing.diffs(outcome.refused)
+    outcome.problems.raise_any()

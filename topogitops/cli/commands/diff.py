@@ -1,0 +1,45 @@
+"""The commands that look back: diff and history."""
+
+import json
+
+import click
+
+from topogitops.cli.context import Scope, scoped
+
+
+@click.command()
+@click.argument("revisions", metavar="[REV [REV]]", nargs=-1)
+@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option("--exit-code", is_flag=True, help="Exit 1 if anything changed.")
+@scoped
+def diff(scope: Scope, revisions: tuple[str, ...], style: str, exit_code: bool) -> None:
+    """Explain what changed, and whether jobs care.
+
+    Compares two revisions, or one with the work tree. The default is HEAD.
+    """
+    from topogitops.cli import printing
+    from topogitops.review import comment
+    from topogitops.review.diff import views
+    from topogitops.workflow import compare
+
+    diffs = compare.diff(scope.root, scope.cluster, revisions)
+    if style == "json":
+        printing.say(json.dumps(views.as_json(diffs), indent=2))
+    else:
+        printing.say(comment.markdown(diffs) if style == "markdown" else views.as_text(diffs))
+    if exit_code and any(each.changes for each in diffs):
+        click.get_current_context().exit(1)
+
+
+@click.command()
+@click.argument("name", metavar="HOST|SWITCH")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@scoped
+def history(scope: Scope, name: str, style: str) -> None:
+    """List the commits that changed a host or a switch, newest first."""
+    from topogitops.cli import printing
+    from topogitops.review import timeline
+    from topogitops.workflow import history as workflow
+
+    events = workflow.history(scope.root, scope.cluster, name)
+    printing.say(json.dumps(timeline.as_json(events), indent=2) if style == "json" else timeline.as_text(events))

@@ -1,0 +1,148 @@
+"""Cables and adapters that changed, less those that a change of their switch or host explains."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from topogitops.model.change import Change
+from topogitops.model.names import counted, in_order, natural_key
+from topogitops.model.rates import gigabits
+from topogitops.review.diff import switches
+from topogitops.review.diff.pairing import Pairing
+from topogitops.review.diff.wiring import Cable, Wiring, all_switches
+from topogitops.review.diff.wording import some
+
+_HEADLINES = {
+    "link-lost": ("cable", "lost"),
+    "link-slower": ("cable", "slower"),
+    "link-moved": ("cable", "replugged"),
+    "link-added": ("cable", "added"),
+    "link-faster": ("cable", "faster"),
+    "link-changed": ("cable", "with another rate"),
+    "adapter-replaced": ("adapter", "replaced"),
+    "adapter-renamed": ("adapter", "with a new description"),
+}
+
+_Ends = tuple[str, int, str, int]
+_Cables = dict[_Ends, Cable]
+
+
+class _Event(NamedTuple):
+    text: str
+    host: str | None
+    switches: tuple[str, ...]
+
+
+def changes(pairing: Pairing) -> Iterator[Change]:
+    before, after = pairing.before, pairing.after
+    # A source that only one side has is a change of settings.
+    sources = before.snapshots.keys() & after.snapshots.keys()
+    ours, theirs = all_switches(before, sources), all_switches(after, sources)
+    old, new = Wiring(before, ours, theirs), Wiring(after, theirs, ours)
+    swaps = switches.find_swaps(old, new)
+    yield from switches.changes(old, new, swaps)
+    events = _Comparison(pairing, old, new, swaps).events
+    for kind in _HEADLINES:
+        yield from _by_device(kind, events[kind])
+
+
+class _Comparison:
+    def __init__(self, pairing: Pairing, old: Wiring, new: Wiring, swaps: dict[str, str]) -> None:
+        self.old, self.new, self._renames = old, new, pairing.renames
+        self.events: defaultdict[str, list[_Event]] = defaultdict(list)
+        was = {cable.after_swaps(swaps).ends: cable for cable in old.cables}
+        now = {cable.after_swaps({}).ends: cable for cable in new.cables}
+        for ends in was.keys() & now.keys():
+            self._compare(was[ends], now[ends])
+
+        moved = {host for host, move in pairing.moves.items() if move.tier == 0}
+        left = moved | {host.name for host in pairing.removed} | {p.new.name for p in pairing.kept if p.went_missing}
+        came = moved | {host.name for host in pairing.added} | {p.new.name for p in pairing.kept if p.returned}
+        lasting = old.switches.keys() & new.switches.keys() | swaps.keys() | set(swaps.values())
+        lost = {ends: was[ends] for ends in was.keys() - now.keys() if self._old_host(was[ends]) not in left}
+        added = {ends: now[ends] for ends in now.keys() - was.keys() if new.host(now[ends]) not in came}
+        self._take_moved(lost, added)
+        self._take_replaced(lost, added)
+        for cable in lost.values():
+            if lasting.issuperset(cable.switches):
+                self.events["link-lost"].append(
+                    _Event(old.both_ends(cable), self._old_host(cable), tuple(map(old.name, cable.switches)))
+                )
+        for cable in added.values():
+            if self._replaces_earlier_loss(cable):
+                self._note("adapter-replaced", cable, f"{new.both_ends(cable)}, now GUID {cable.peer}")
+            elif lasting.issuperset(cable.switches):
+                self._note("link-added", cable, new.both_ends(cable))
+
+    def _old_host(self, cable: Cable) -> str | None:
+        host = self.old.host(cable)
+        return host and self._renames.get(host, host)
+
+    def _note(self, kind: str, cable: Cable, text: str) -> None:
+        self.events[kind].append(_Event(text, self.new.host(cable), tuple(map(self.new.name, cable.switches))))
+
+    def _compare(self, was: Cable, now: Cable) -> None:
+        if was.rate != now.rate:
+            old, new = gigabits(was.rate), gigabits(now.rate)
+            kind = "link-changed" if not old or not new or old == new else "link-slower" if new < old else "link-faster"
+            self._note(kind, now, f"{self.new.both_ends(now)}, from {was.rate or '?'} to {now.rate or '?'}")
+        if was.description != now.description and self.old.host(was) not in self._renames:
+            self._note(
+                "adapter-renamed", now, f"'{was.description}' is now '{now.description}', at {self.new.socket(now)}"
+            )
+
+    def _take_moved(self, lost: _Cables, added: _Cables) -> None:
+        """An adapter's cable may go anywhere. Between switches, only the ports may differ."""
+
+        def identity(ends: _Ends, cable: Cable) -> tuple[object, ...]:
+            return ends[::2] if cable.description is None else ends[2:]
+
+        heirs = defaultdict(list)
+        for ends in sorted(added, reverse=True):
+            heirs[identity(ends, added[ends])].append(ends)
+        for ends in sorted(lost):
+            if candidates := heirs[identity(ends, lost[ends])]:
+                was, now = lost.pop(ends), added.pop(candidates.pop())
+                origin = self.old.both_ends(was) if was.description is None else self.old.socket(was)
+                self._note("link-moved", now, f"{self.new.both_ends(now)}, after {origin}")
+                self._compare(was, now)
+
+    def _take_replaced(self, lost: _Cables, added: _Cables) -> None:
+        """A new card in the old one's switch port."""
+        by_socket = {ends[:2]: ends for ends, cable in added.items() if cable.description is not None}
+        for ends, was in sorted(lost.items()):
+            heir = by_socket.get(ends[:2])
+            if heir and was.description is not None and self.new.host(added[heir]) in (None, self._old_host(was)):
+                del lost[ends]
+                now = added.pop(heir)
+                text = f"{self.old.both_ends(was)}, GUID {was.peer} is now {now.peer}"
+                self.events["adapter-replaced"].append(_Event(text, self._old_host(was), (self.new.name(now.switch),)))
+                self._compare(was._replace(description=now.description), now)
+
+    def _replaces_earlier_loss(self, cable: Cable) -> bool:
+        """The card may have died a scan earlier. The lock has remembered it until now."""
+        host = self.new.host(cable) or ""
+        known, kept = (set(each.inventory.guids.adapters.get(host, ())) for each in (self.old, self.new))
+        return cable.peer in kept - known and bool(known - kept)
+
+
+def _by_device(kind: str, events: list[_Event]) -> Iterator[Change]:
+    """Each event goes with whichever of its devices has the most, since that is the likeliest cause."""
+
+    def devices(event: _Event) -> list[str]:
+        return [*filter(None, [event.host]), *event.switches]
+
+    counts = Counter(device for event in events for device in set(devices(event)))
+    together = defaultdict(list)
+    for event in sorted(events, key=lambda event: natural_key(event.text)):
+        together[max(devices(event), key=counts.__getitem__)].append(event)
+    noun, verb = _HEADLINES[kind]
+    for device, own in together.items():
+        head = f"{noun.capitalize()} {verb}" if len(own) == 1 else f"{counted(len(own), noun)} {verb} at {device}"
+        yield Change(
+            kind,
+            f"{head}: {some([event.text for event in own], between='; ')}.",
+            tuple(in_order({event.host for event in own if event.host})),
+            tuple(in_order({name for event in own for name in event.switches})),
+            count=len(own),
+        )

@@ -1,0 +1,67 @@
+"""NVLink domains that split, merged, or traded hosts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from topogitops.model.change import Change
+from topogitops.model.names import counted, in_order
+from topogitops.review.diff.pairing import Pairing
+from topogitops.review.diff.wording import about, some
+
+_Flows = dict[tuple[str | None, str | None], list[str]]  # (domain before, domain after) -> hosts
+
+
+def changes(pairing: Pairing) -> Iterator[Change]:
+    flows: _Flows = defaultdict(list)
+    resorted = []
+    for pair in pairing.kept:
+        old, new = pairing.domains(pair)
+        flows[old, new].append(pair.new.name)
+        if old and old == new and pair.old.sub_domain != pair.new.sub_domain:
+            resorted.append(pair.new.name)
+    yield from _splits_and_merges(flows)
+
+    joined = [(new, hosts) for (old, new), hosts in flows.items() if new and not old]
+    names = some(in_order(name for name, _ in joined))
+    yield from about(
+        "domain-joined", (host for _, hosts in joined for host in hosts), f"joined NVLink {names}.", "high"
+    )
+    for (old, new), hosts in flows.items():
+        if old and old != new:
+            route = f"moved from NVLink domain {old} to {new}." if new else f"left NVLink domain {old}."
+            yield from about("domain-changed", hosts, route, "high")
+    yield from about("domain-changed", resorted, "moved to another NVLink sub-domain.", "high")
+    yield from _new_ids(pairing)
+
+
+def _splits_and_merges(flows: _Flows) -> Iterator[Change]:
+    """Takes the flows that it explains out of `flows`."""
+    targets, origins = defaultdict(list), defaultdict(list)
+    for old, new in flows:
+        if old and new:
+            targets[old].append(new)
+            origins[new].append(old)
+    for old, parts in targets.items():
+        if len(parts) > 1 and all(origins[new] == [old] for new in parts):
+            shares = {new: flows.pop((old, new)) for new in in_order(parts)}
+            yield _whole("domain-split", f"NVLink domain {old} split into {_sizes(shares)}.", shares)
+    for new, parts in origins.items():
+        if len(parts) > 1 and all(targets[old] == [new] for old in parts):
+            shares = {old: flows.pop((old, new)) for old in in_order(parts)}
+            yield _whole("domain-merged", f"NVLink domains {_sizes(shares)} merged into {new}.", shares)
+
+
+def _sizes(shares: dict[str, list[str]]) -> str:
+    return some([f"{name} ({counted(len(hosts), 'host')})" for name, hosts in shares.items()])
+
+
+def _whole(kind: str, message: str, shares: dict[str, list[str]]) -> Change:
+    return Change(kind, message, tuple(in_order(host for hosts in shares.values() for host in hosts)), risk="high")
+
+
+def _new_ids(pairing: Pairing) -> Iterator[Change]:
+    before = {(each.kind, each.name): each.id for each in pairing.before.lock.domains}
+    lock = pairing.after.lock
+    if names := {each.name for each in lock.domains if before.get((each.kind, each.name), each.id) != each.id}:
+        hosts = tuple(host.name for host in lock.hosts if names & {host.domain, host.clique, host.sub_domain})
+        yield Change("domain-id-changed", f"NVLink {some(in_order(names))}: a new ID, under the same name.", hosts)

@@ -1,0 +1,107 @@
+"""Hosts that came, went, moved or changed, and the groups above them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from topogitops.model.change import Change
+from topogitops.model.lock import Lock
+from topogitops.model.names import NO_TOPOLOGY, counted, in_order
+from topogitops.review.diff.pairing import Move, Pairing
+from topogitops.review.diff.wording import about, some
+
+
+def changes(pairing: Pairing) -> Iterator[Change]:
+    for find in (_moved, _renamed, _retired, _tiers, _group_names, _facts, _added, _missing):
+        yield from find(pairing)
+    yield from about("host-returned", (pair.new.name for pair in pairing.kept if pair.returned), "came back.")
+
+
+def dark_groups(lock: Lock, gone: set[str]) -> dict[str, int]:
+    """The leaf groups that have no host up without these, and how many each had."""
+    up = Counter(host.group for host in lock.hosts if not host.missing)
+    lost = Counter(lock.host_named[name].group for name in gone)
+    return {group: count for group, count in lost.items() if group and count == up[group]}
+
+
+def _added(pairing: Pairing) -> list[Change]:
+    groups = in_order({host.group or NO_TOPOLOGY for host in pairing.added})
+    return about("host-added", (host.name for host in pairing.added), f"joined {some(groups)}.", "low")
+
+
+def _missing(pairing: Pairing) -> list[Change]:
+    pairs = [pair for pair in pairing.kept if pair.went_missing]
+    counts = dark_groups(pairing.before.lock, {pair.old.name for pair in pairs})
+    dark = {group for group, count in counts.items() if count > 1}
+    whole = f"went missing: all of {some(in_order(dark))}. They keep their place."
+    return [
+        *about("host-missing", (new.name for old, new in pairs if old.group in dark), whole),
+        *about("host-missing", (new.name for old, new in pairs if old.group not in dark), "went missing."),
+    ]
+
+
+def _retired(pairing: Pairing) -> Iterator[Change]:
+    before, after = ({each.name for each in side.lock.tombstones} for side in (pairing.before, pairing.after))
+    removed = {host.name for host in pairing.removed}
+    yield from about("host-retired", removed & after, "retired.", "high")
+    yield from about("host-retired", removed - after, "left the cluster.", "high")
+    forgotten = before - after - pairing.after.lock.host_named.keys()
+    yield from about("host-retired", forgotten, "lost the tombstone that cleared the labels.", "high")
+
+
+def _renamed(pairing: Pairing) -> Iterator[Change]:
+    if renames := pairing.renames:
+        listed = some([f"{old} is now {renames[old]}" for old in in_order(renames)])
+        message = f"{counted(len(renames), 'host')} renamed, with the same adapters: {listed}."
+        yield Change("host-renamed", message, tuple(in_order(renames.values())), risk="high")
+
+
+def _moved(pairing: Pairing) -> Iterator[Change]:
+    together: defaultdict[tuple[Move, str], list[str]] = defaultdict(list)
+    for old, new in pairing.kept:
+        if move := pairing.moves.get(new.name):
+            if move.tier:
+                cause = ", with the group below it"
+            else:
+                cause = ", by cluster.yaml" if (old.placed_by, new.placed_by) != ("source", "source") else ""
+            together[move, cause].append(new.name)
+    for (move, cause), names in together.items():
+        route = f"moved from {move.origin or NO_TOPOLOGY} to {move.target or NO_TOPOLOGY}{cause}."
+        yield from about("host-moved", names, route, "high")
+
+
+def _tiers(pairing: Pairing) -> Iterator[Change]:
+    before, after = pairing.before.lock, pairing.after.lock
+
+    @cache
+    def gained(old: str | None, new: str | None) -> int:
+        return max(each.tier for each in after.ancestry(new)) - max(each.tier for each in before.ancestry(old))
+
+    stayed = [pair for pair in pairing.kept if pair.new.group and pair.new.name not in pairing.moves]
+    deeper = (new.name for old, new in stayed if gained(old.group, new.group) > 0)
+    yield from about("tier-added", deeper, "gained a tier, and so a label.", "high")
+    flatter = (new.name for old, new in stayed if gained(old.group, new.group) < 0)
+    yield from about("tier-removed", flatter, "lost a tier, and so a label.", "high")
+
+
+def _group_names(pairing: Pairing) -> Iterator[Change]:
+    before = {group.renamed_from or group.name: group.name for group in pairing.before.lock.groups}
+    lock = pairing.after.lock
+    for group in lock.groups:
+        if (was := before.get(group.renamed_from or group.name, group.name)) != group.name:
+            hosts = tuple(host.name for host in lock.hosts if group.name in lock.tiers(host))
+            message = f"Group {was} is now {group.name}, for {counted(len(hosts), 'host')}."
+            yield Change("group-renamed", message, hosts, risk="high")
+
+
+def _facts(pairing: Pairing) -> Iterator[Change]:
+    together = defaultdict(list)
+    for old, new in pairing.kept:
+        if old.gpus != new.gpus:
+            count = "no GPU count" if new.gpus is None else counted(new.gpus, "GPU")
+            together[f"reported {count}" + ("." if old.gpus is None else f", after {old.gpus}.")].append(new.name)
+        if old.labels != new.labels:
+            keys = sorted({key for key, _ in old.labels.items() ^ new.labels.items()})
+            together[f"changed in the source's labels: {some(keys)}."].append(new.name)
+    for predicate, names in together.items():
+        yield from about("host-changed", names, predicate, "high")

@@ -1,0 +1,91 @@
+"""Which host of one state is which of the other, and how its place differs."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import Host, Lock
+from topogitops.resolve.evidence import Evidence
+from topogitops.resolve.identity import find_renames
+
+
+class HostPair(NamedTuple):
+    old: Host
+    new: Host
+
+    @property
+    def went_missing(self) -> bool:
+        return self.new.missing and not self.old.missing
+
+    @property
+    def returned(self) -> bool:
+        return self.old.missing and not self.new.missing
+
+    @property
+    def was_running(self) -> bool:
+        return not self.old.missing and not self.new.missing
+
+
+class Move(NamedTuple):
+    """The lowest tier at which a host's place differs, with its group there before and after."""
+
+    tier: int
+    origin: str | None
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Pairing:
+    before: Inventory
+    after: Inventory
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Old name -> new name."""
+        old, new = self.before.lock.host_named, self.after.lock.host_named
+        if old.keys() <= new.keys():
+            return {}
+        seen = {host: [(guid, "") for guid in guids] for host, guids in self.after.guids.adapters.items()}
+        found = find_renames(Evidence(cables=seen), self.before.guids.adapters)
+        return {
+            was: now for was, now in found.items() if was in old and was not in new and now in new and now not in old
+        }
+
+    @cached_property
+    def kept(self) -> list[HostPair]:
+        new = self.after.lock.host_named
+        named = ((host, self.renames.get(host.name, host.name)) for host in self.before.lock.hosts)
+        return [HostPair(host, new[name]) for host, name in named if name in new]
+
+    @cached_property
+    def added(self) -> list[Host]:
+        kept = {pair.new.name for pair in self.kept}
+        return [host for host in self.after.lock.hosts if host.name not in kept]
+
+    @cached_property
+    def removed(self) -> list[Host]:
+        new = self.after.lock.host_named
+        return [host for host in self.before.lock.hosts if self.renames.get(host.name, host.name) not in new]
+
+    @cached_property
+    def moves(self) -> dict[str, Move]:
+        """By the host's new name."""
+        between = cache(lambda old, new: _move(self.before.lock, old, self.after.lock, new))
+        return {new.name: move for old, new in self.kept if (move := between(old.group, new.group))}
+
+    def domains(self, pair: HostPair) -> tuple[str | None, str | None]:
+        """What schedulers see as the host's NVLink domain. A new `domains.by` is a change of setting, not of these."""
+        by = self.after.config.domains.by
+        return pair.old.domain_by(by), pair.new.domain_by(by)
+
+
+def _move(before: Lock, old_leaf: str | None, after: Lock, new_leaf: str | None) -> Move | None:
+    """A pinned name is no move, and nor is a tier that comes or goes."""
+    old, new = list(before.ancestry(old_leaf)), list(after.ancestry(new_leaf))
+    if not old or not new:
+        return Move(0, old_leaf, new_leaf) if old or new else None
+    for was, now in list(zip(old, new, strict=False))[: None if len(old) == len(new) else 1]:
+        if was.name != now.name and (was.renamed_from or was.name) != (now.renamed_from or now.name):
+            return Move(now.tier, was.name, now.name)
+    return None

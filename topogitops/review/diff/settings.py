@@ -1,0 +1,77 @@
+"""Changes of cluster.yaml, and of the files that it names."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from topogitops.model.change import Change
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import EMPTY_LOCK
+from topogitops.model.validation import dotted
+
+# These shape the outputs directly. What the others do shows as changes of hosts.
+_RENDERED = ("outputs", "kubernetes", "delivery", "domains", "slurmVersion")
+_MOST_CHARACTERS = 300
+
+
+def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
+    if before.lock is EMPTY_LOCK or after.lock is EMPTY_LOCK:
+        return
+    if before.config != after.config:
+        yield from _config(_values(before), _values(after))
+    for what, old, new in (
+        ("The node-name-map", before.node_name_map, after.node_name_map),
+        ("The map of instances", before.instance_maps, after.instance_maps),
+        ("slurm.conf", before.slurm_conf, after.slurm_conf),
+    ):
+        if old != new:
+            yield Change("setting-changed", f"{what} changed.")
+
+
+def _values(inventory: Inventory) -> dict[str, Any]:
+    values = inventory.config.model_dump(mode="json", exclude_defaults=True)
+    names = [source.name for source in inventory.config.sources]
+    # By name, so that a new first source is one change. Their order is their precedence.
+    return values | {"sources": dict(zip(names, values.get("sources", ()), strict=True)), "the order of sources": names}
+
+
+def _config(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Change]:
+    from deepdiff import DeepDiff  # slow to import, and settings seldom change
+    from deepdiff.helper import notpresent
+
+    shared = old["sources"].keys() & new["sources"].keys()
+    for values in (old, new):
+        values["the order of sources"] = ", ".join(name for name in values["the order of sources"] if name in shared)
+
+    def is_list(level: Any) -> bool:
+        return isinstance(level.t1, list)
+
+    found = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0)
+    levels = {}
+    for level in (level for group in found.values() for level in group):
+        # A list, such as a command, reads best whole.
+        path = level.path(output_format="list")
+        while any(isinstance(key, int) for key in path) and not is_list(level):
+            level = level.up
+            path = level.path(output_format="list")
+        levels[tuple(path)] = level
+    for path, level in sorted(levels.items(), key=lambda item: dotted(item[0])):
+        if is_list(level) and all(isinstance(item, dict) for item in level.t1):
+            what = _entries(level.t1, level.t2 if isinstance(level.t2, list) else [])
+        elif level.t1 is notpresent:
+            what = f"set to {_shown(level.t2)}"
+        else:
+            what = f"{_shown(level.t1)} is " + ("removed" if level.t2 is notpresent else f"now {_shown(level.t2)}")
+        yield Change("setting-changed", f"{dotted(path)}: {what}.", risk="high" if path[0] in _RENDERED else "none")
+
+
+def _entries(old: list[Any], new: list[Any]) -> str:
+    """A list of pins or waivers may be long, so only those that came or went."""
+    came, went = [each for each in new if each not in old], [each for each in old if each not in new]
+    parts = (f"{verb} {_shown(entries)}" for verb, entries in (("added", came), ("removed", went)) if entries)
+    return " and ".join(parts) or "reordered"
+
+
+def _shown(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."

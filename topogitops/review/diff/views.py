@@ -1,0 +1,167 @@
+"""The same diffs as text, Markdown, JSON and a commit message."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from topogitops.model import hostlist
+from topogitops.model.change import Change
+from topogitops.model.names import counted
+from topogitops.review import plain
+from topogitops.review.diff import Diff, highest
+from topogitops.review.diff.capacity import Capacity
+from topogitops.review.diff.wording import some
+
+# A forge takes 65,536 characters. This is in bytes, and leaves room for what a pull request adds.
+MARKDOWN_BYTES = 40_000
+_MOST_LINES = 200
+_VERDICTS = {
+    "none": "No output changes, so no scheduler or running job notices.",
+    "low": "Hosts are only added. Those that were there keep their place.",
+    "high": "Schedulers will see hosts differently.",
+}
+
+
+def as_json(diffs: Sequence[Diff]) -> dict[str, Any]:
+    def capacity(each: Capacity) -> dict[str, Any]:
+        return {
+            "hosts": each.hosts,
+            "wholeDomains": each.whole_domains,
+            "largestJobInDomain": each.largest_domain,
+            "largestJobByTier": each.largest_by_tier,
+        }
+
+    return {
+        "risk": highest(diff.risk for diff in diffs),
+        "changes": [
+            {
+                "cluster": diff.cluster,
+                "kind": change.kind,
+                "risk": change.risk,
+                "hosts": change.hosts,
+                "switches": change.switches,
+                "message": change.message,
+            }
+            for diff in diffs
+            for change in diff.changes
+        ],
+        "clusters": {
+            diff.cluster: {
+                "risk": diff.risk,
+                "outputs": diff.outputs,
+                "drain": diff.drain,
+                "renames": diff.pairing.renames,
+                "capacity": dict(zip(("before", "after"), map(capacity, diff.capacity), strict=True)),
+            }
+            for diff in diffs
+        },
+    }
+
+
+def _figures(diff: Diff) -> Iterator[tuple[str, int, int]]:
+    before, after = diff.capacity
+    yield "Hosts up", before.hosts, after.hosts
+    if before.largest_domain or after.largest_domain:
+        yield "Whole NVLink domains", before.whole_domains, after.whole_domains
+        yield "Largest job in one NVLink domain", before.largest_domain, after.largest_domain
+    for tier, (old, new) in enumerate(zip_longest(before.largest_by_tier, after.largest_by_tier, fillvalue=0)):
+        yield f"Largest job in one tier-{tier} group", old, new
+
+
+def _effects(diff: Diff) -> Iterator[str]:
+    if diff.outputs:
+        yield f"Outputs touched: {', '.join(diff.outputs)}"
+    if diff.drain:
+        yield f"Drain first: {hostlist.brief(diff.drain, 2000)}"
+
+
+def _left_out(changes: Sequence[Change]) -> str:
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(change.kind for change in changes).items())
+    return f"and {counted(len(changes), 'more change')}: {kinds}"
+
+
+def change_lines(changes: Sequence[Change], most: int | None = None) -> Iterator[str]:
+    yield from (plain.line(f"{change.kind}: {change.message}") for change in changes[:most])
+    if most is not None and changes[most:]:
+        yield _left_out(changes[most:])
+
+
+def _body(diff: Diff, most: int | None) -> Iterator[str]:
+    yield from change_lines(diff.changes, most)
+    yield from map(plain.line, _effects(diff))
+    yield from (f"{what}: {old:,} -> {new:,}" for what, old, new in _figures(diff) if old != new)
+
+
+def as_text(diffs: Sequence[Diff], most: int | None = None) -> str:
+    lines = []
+    for diff in diffs:
+        lines.append(
+            f"{diff.cluster}: " + (f"risk {diff.risk}. {_VERDICTS[diff.risk]}" if diff.changes else "no change.")
+        )
+        lines += (f"  {line}" for line in _body(diff, most))
+    return "\n".join(lines)
+
+
+def as_markdown(diffs: Sequence[Diff]) -> str:
+    changed = [diff for diff in diffs if diff.changes]
+    shown = sorted(changed, key=lambda diff: diff.risk != "high")[:10]
+    sections = [_section(diff, MARKDOWN_BYTES // len(shown)) for diff in shown]
+    if len(changed) > len(shown):
+        sections.append(f"{counted(len(changed) - len(shown), 'more cluster')} changed: see `topogitops diff`.")
+    return "\n\n".join(sections) or "No change of topology."
+
+
+def _section(diff: Diff, room: int) -> str:
+    head = [f"### {plain.markdown(diff.cluster)}: risk {diff.risk}", "", _VERDICTS[diff.risk], ""]
+    head += ["| Risk | Change | What happened |", "|---|---|---|"]
+    tail = ["", *(f"- {plain.markdown(line[: room // 8])}" for line in _effects(diff)), ""]
+    tail += ["| Capacity | Before | After |", "|---|--:|--:|"]
+    tail += (
+        f"| {what} | {old:,} | {new:,} |" if old == new else f"| {what} | {old:,} | **{new:,}** |"
+        for what, old, new in _figures(diff)
+    )
+    room -= len("\n".join([*head, *tail, _left_out(diff.changes)]).encode()) + 100
+    rows = []
+    for index, change in enumerate(diff.changes):
+        row = f"| {change.risk} | `{change.kind}` | {plain.markdown(change.message)} |"
+        room -= len(row.encode()) + 1
+        if room < 0 or index == _MOST_LINES:
+            rows.append(f"| | | {_left_out(diff.changes[index:])}. `topogitops diff` lists them. |")
+            break
+        rows.append(row)
+    return "\n".join([*head, *rows, *tail]).replace("\n\n\n", "\n\n")
+
+
+def title(diffs: Sequence[Diff]) -> str:
+    """Such as 'prod: 2 hosts moved, 1 link lost (risk high)'. It holds no text from a device."""
+    changed = [diff for diff in diffs if diff.changes]
+    if len(changed) != 1:
+        return f"Update the topology of {some([diff.cluster for diff in changed or diffs])}"
+    counts: defaultdict[str, int] = defaultdict(int)
+    for change in changed[0].changes:
+        noun = change.kind.partition("-")[0]
+        counts[change.kind] += {"host": len(change.hosts), "switch": len(change.switches)}.get(noun) or change.count
+    phrases = [
+        f"{counted(count, kind.split('-')[0])} {' '.join(kind.split('-')[1:])}" for kind, count in counts.items()
+    ]
+    return f"{changed[0].cluster}: {some(phrases, 2)} (risk {changed[0].risk})"
+
+
+def commit_message(diffs: Sequence[Diff]) -> str:
+    paragraphs = [title(diffs)]
+    for diff in (diff for diff in diffs if diff.changes):
+        items = (
+            textwrap.fill(
+                plain.unlinked(line),
+                100,
+                initial_indent="- ",
+                subsequent_indent="  ",
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+            for line in _body(diff, _MOST_LINES)
+        )
+        paragraphs += [f"{diff.cluster}, risk {diff.risk}. {_VERDICTS[diff.risk]}", "\n".join(items)]
+    return "\n\n".join(paragraphs) + "\n"

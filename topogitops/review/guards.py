@@ -1,0 +1,106 @@
+"""Limits on what one discovery may change, and the ID that lets a refused change through."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from statistics import median_high
+from typing import Literal, NamedTuple
+
+from topogitops.model.lock import Host
+from topogitops.model.names import counted
+from topogitops.model.review_options import Limits, MissingLimits
+from topogitops.review.diff.hosts import dark_groups
+from topogitops.review.diff.pairing import Pairing
+
+Guard = Literal["missing", "moved", "domain"]
+
+_VERBS: dict[Guard, str] = {"missing": "go missing", "moved": "move", "domain": "change NVLink domain"}
+_FEW_HOSTS = 8
+# In the smallest clusters, any share is an everyday fault.
+_ALWAYS_FINE = 2
+
+
+class Step(NamedTuple):
+    """What happens to one host, as far as a guard cares."""
+
+    guard: Guard
+    host: str  # by its old name
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    id: str
+    reasons: list[str]
+
+
+def steps(pairing: Pairing) -> set[Step]:
+    """What cluster.yaml orders, such as a pin, is no step: people review that already."""
+    elastic = {source.name for source in pairing.after.config.sources if source.elastic}
+    selected = pairing.after.config.hosts.keeps_host
+    found = {Step("missing", host.name) for host in pairing.removed if host.source in elastic and selected(host.name)}
+    for pair in pairing.kept:
+        old, new = pair
+        if pair.went_missing:
+            found.add(Step("missing", old.name))
+        move = pairing.moves.get(new.name)
+        if move and move.origin and old.placed_by == new.placed_by == "source":
+            found.add(Step("moved", old.name, f"{move.tier} {move.target}"))
+        was, now = pairing.domains(pair)
+        if was and (was, old.sub_domain) != (now, new.sub_domain):
+            found.add(Step("domain", old.name, f"{now} {new.sub_domain}"))
+    return found
+
+
+def check(pairing: Pairing, accepted: Collection[Step] = ()) -> Refusal | None:
+    pending, lock = steps(pairing).difference(accepted), pairing.before.lock
+    reasons, tripping = [], []
+    for guard in _VERBS:
+        own = sorted(step for step in pending if step.guard == guard)
+        if own and (broken := list(_broken_limits(pairing, guard, [lock.host_named[step.host] for step in own]))):
+            reasons += broken
+            tripping += own
+    digest = hashlib.sha256(json.dumps([pairing.after.name, tripping]).encode()).hexdigest()
+    return Refusal(digest[:12], reasons) if reasons else None
+
+
+def _broken_limits(pairing: Pairing, guard: Guard, hosts: list[Host]) -> Iterator[str]:
+    lock = pairing.before.lock
+    limits: Limits = getattr(pairing.after.config.guards, guard)
+    up = sum(not host.missing for host in lock.hosts)
+    would = f"{len(hosts):,} of {up:,} hosts would {_VERBS[guard]}"
+
+    count = _default_count(pairing, guard, up) if limits.count is None else limits.count
+    if len(hosts) > count:
+        yield f"{would}, and guards.{guard}.count allows {count:,}"
+    is_one_rack = guard == "domain" and len({host.domain for host in hosts}) == 1
+    if limits.share is None and len(hosts) > _ALWAYS_FINE and 2 * len(hosts) >= up and not is_one_rack:
+        yield f"{would}, and guards.{guard}.share allows less than half"
+    if limits.share is not None and len(hosts) > limits.share * up + 1e-9:
+        yield f"{would}, and guards.{guard}.share allows {limits.share:g}"
+
+    racks = Counter(sorted(filter(None, (host.domain or host.group for host in hosts))))
+    for rack, number in racks.most_common(1):
+        if limits.per_rack is not None and number > limits.per_rack:
+            limit = f"guards.{guard}.perRack allows {limits.per_rack:,}"
+            yield f"{counted(number, 'host')} of {rack} would {_VERBS[guard]}, and {limit}"
+
+    if isinstance(limits, MissingLimits):
+        # A group of a few management hosts goes dark with each reboot.
+        sizes = Counter(host.group for host in lock.hosts if host.group)
+        usual = median_high([sizes[host.group] for host in lock.hosts if host.group] or [0])
+        counts = dark_groups(lock, {host.name for host in hosts}).values()
+        dark = sum(2 * number >= usual and number > _ALWAYS_FINE for number in counts)
+        if dark > limits.whole_groups:
+            limit = f"guards.missing.wholeGroups allows {limits.whole_groups:,}"
+            yield f"{counted(dark, 'whole leaf group')} would go dark, and {limit}"
+
+
+def _default_count(pairing: Pairing, guard: Guard, up: int) -> int:
+    if guard == "moved":
+        return _FEW_HOSTS
+    hosts = pairing.before.lock.hosts
+    racks = Counter(filter(None, (host.domain if guard == "domain" else host.group or host.domain for host in hosts)))
+    return max(racks.values(), default=0) + (_FEW_HOSTS if guard == "domain" else max(2 * _FEW_HOSTS, up // 50))

@@ -1,0 +1,76 @@
+"""The diff command, and reading a cluster as a commit has it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from topogitops.model.errors import InputError, Problem, TopogitopsError
+from topogitops.model.inventory import Inventory
+from topogitops.model.names import in_order
+from topogitops.repo import git, session
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.files import Files, WorkTree
+from topogitops.repo.paths import ClusterPaths, cluster_names, select_clusters
+from topogitops.repo.revision import Revision
+from topogitops.review.diff import Diff, compare
+
+
+def diff(root: Path, cluster: str | None, revisions: Sequence[str]) -> list[Diff]:
+    """No revision stands for HEAD, and one alone is compared with the work tree."""
+    repository = git.existing(root, "diff")
+    names = _split_range(repository, revisions) or ["HEAD"]
+    if len(names) > 2:
+        raise InputError(Problem("diff takes at most two revisions", "To pick a cluster, use --cluster."))
+    before = Revision.named(repository, names[0])
+    after: Files = Revision.named(repository, names[1]) if names[1:] else WorkTree(root)
+    with nullcontext() if names[1:] else session.reading(root):
+        clusters = in_order({*cluster_names(before), *cluster_names(after)})
+        if cluster not in (None, *clusters) or not clusters:
+            select_clusters(after, cluster)  # for its message
+        return [diff_files(before, after, name) for name in ([cluster] if cluster else clusters)]
+
+
+def _split_range(repository: git.Git, revisions: Sequence[str]) -> list[str]:
+    """A..B and A...B, as `git diff` reads them."""
+    if len(revisions) != 1 or ".." not in revisions[0]:
+        return list(revisions)
+    dots = "..." if "..." in revisions[0] else ".."
+    first, second = (each or "HEAD" for each in revisions[0].split(dots, 1))
+    if dots == "..":
+        return [first, second]
+    commits = [Revision.named(repository, each).commit or "" for each in (first, second)]
+    status, base, _ = repository.attempt("merge-base", *commits)
+    if status:
+        raise InputError(Problem(f"{first} and {second} share no commit", "In a shallow clone, fetch more history."))
+    return [base, second]
+
+
+def diff_files(before: Files, after: Files, name: str, current: Inventory | None = None) -> Diff:
+    """`current` is what `after` holds, if that is at hand."""
+    new, old = current or load(after, name), load(before, name)
+    known = new or old
+    assert known is not None
+    nothing = Inventory(name, known.config)
+    folder = ClusterPaths(name).outputs
+    was, now = set(before.under(folder)), set(after.under(folder))
+    touched = (was ^ now) | {path for path in was & now if before.read(path) != after.read(path)}
+    return compare(old or nothing, new or nothing, [path.removeprefix(f"{folder}/") for path in touched])
+
+
+def load(files: Files, name: str) -> Inventory | None:
+    if name not in cluster_names(files):
+        return None
+    with naming_revision(files):
+        return Cluster.open(files, name).load()
+
+
+@contextmanager
+def naming_revision(files: Files) -> Iterator[None]:
+    """Tells a problem in a commit's file from one in the work tree, as git does: REVISION:PATH."""
+    try:
+        yield
+    except TopogitopsError as error:
+        if isinstance(files, Revision):
+            error.problems = tuple(replace(each, file=each.file and f"{files}:{each.file}") for each in error.problems)
+        raise
