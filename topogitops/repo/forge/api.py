@@ -1,0 +1,115 @@
+"""What we need of a forge, and the manners that the forges' APIs share."""
+
+import re
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from topogitops.model.errors import ExternalError, Problem
+from topogitops.sources.cloud.http import Client, Reply, StatusError, bearer
+from topogitops.sources.cloud.patience import Deadline, TransientError, all_pages
+
+_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    number: int
+    url: str
+    state: Literal["open", "merged", "closed"]
+    head: str  # the commit
+    title: str
+    body: str
+    auto_merges: bool
+    node_id: str = ""
+
+
+class ForgeError(ExternalError):
+    def __init__(self, problem: Problem, status: int) -> None:
+        super().__init__(problem)
+        self.status = status
+
+
+class Forge(ABC):
+    def __init__(self, api_url: str, project: str, token: str) -> None:
+        self.api_url, self.project, self._token = api_url, project, token
+
+    @abstractmethod
+    def pull_requests(self, branch: str, base: str, only_open: bool) -> list[PullRequest]:
+        """Those from this branch of the project itself, and not from a fork's branch of the same name."""
+
+    @abstractmethod
+    def create(self, branch: str, base: str, title: str, body: str) -> PullRequest: ...
+
+    @abstractmethod
+    def update(self, pull: PullRequest, title: str, body: str) -> None: ...
+
+    @abstractmethod
+    def close(self, pull: PullRequest, comment: str) -> None: ...
+
+    @abstractmethod
+    def enable_auto_merge(self, pull: PullRequest, commit: str) -> None: ...
+
+    @abstractmethod
+    def disable_auto_merge(self, pull: PullRequest) -> None: ...
+
+    def open(self, branch: str, base: str, title: str, body: str) -> PullRequest:
+        try:
+            return self.create(branch, base, title, body)
+        except ForgeError as error:
+            # An attempt whose reply was lost may have made it.
+            if error.status in (409, 422) and (made := self.pull_requests(branch, base, only_open=True)):
+                return made[0]
+            raise
+
+    def _call(self, method: str, path: str, body: object = None, url: str = "", **query: str | int | None) -> Reply:
+        deadline = Deadline(_SECONDS)
+
+        def once() -> Reply:
+            try:
+                return client.request(method, path, query=query, json=body)
+            except StatusError as error:
+                if error.reply.status == 403 and (wait := _rate_limit_wait(error.reply.headers)):
+                    raise TransientError(f"{error.reply.request} met the rate limit", wait) from None
+                raise self._explained(error) from None
+
+        with Client(url or self.api_url, deadline, bearer(self._token) | {"User-Agent": "topogitops"}) as client:
+            return deadline.retry(once)
+
+    def _explained(self, error: StatusError) -> ForgeError:
+        said = ""
+        with suppress(ExternalError, AttributeError):
+            reply = error.reply.json()
+            said = " ".join(str(reply[key]) for key in ("message", "error", "errors") if reply.get(key))
+        said = f": {said.replace(self._token, '***')[:300]}" if said else ""
+        cure = error.problems[0].cure
+        if error.reply.status in (401, 403, 404):
+            cure = f"Check that the token is valid, and may write the pull requests of {self.project}."
+        return ForgeError(Problem(error.problems[0].cause + said, cure), error.reply.status)
+
+    def _list(self, path: str, **query: str | None) -> list[Any]:
+        def page(number: str | None) -> tuple[list[Any], str | None]:
+            reply = self._call("GET", path, None, "", **query, per_page=100, page=number)
+            # Only the number is taken from the link, so that no reply can send the token elsewhere.
+            following = re.search(r'[?&]page=(\d+)[^>]*>;\s*rel="next"', reply.headers.get("link", ""))
+            return reply.json(), following[1] if following else reply.headers.get("x-next-page")
+
+        return [item for items in all_pages(page) for item in items]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (LookupError, TypeError, AttributeError):
+            cause = f"{self.api_url} does not answer as {type(self).__name__}'s API does"
+            raise ExternalError(Problem(cause, "Check pullRequests.forge and pullRequests.apiUrl.")) from None
+
+
+def _rate_limit_wait(headers: Mapping[str, str]) -> str | None:
+    """GitHub reports its limits as 403, with either header."""
+    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
+        return headers.get("retry-after") or f"{max(0.1, int(headers['x-ratelimit-reset']) - time.time()):.1f}"
+    return headers.get("retry-after")
