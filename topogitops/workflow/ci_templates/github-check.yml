@@ -1,0 +1,34 @@
+# These commands are offline: they run nothing that the pull request's cluster.yaml names.
+name: Check the topology
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # Before the checkout, so that no file of the pull request can take part in the installation.
+      - name: Install topogitops
+        env:
+          REQUIREMENT: @GITHUB_REQUIREMENT@
+        run: pip install "${REQUIREMENT:?Set the variable TOPOGITOPS_REQUIREMENT to git+URL@COMMIT}"
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - name: Check
+        working-directory: @FOLDER@
+        run: |
+          topogitops validate
+          topogitops compile --check
+      # HEAD is the pull request merged into its base, and HEAD^ is that base.
+      - name: Explain
+        working-directory: @FOLDER@
+        run: topogitops diff HEAD^ HEAD --format markdown >> "$GITHUB_STEP_SUMMARY"
