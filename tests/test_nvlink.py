@@ -39,6 +39,7 @@ def domains(site):
         ("n1.csv", "index, fabric.clusterUuid, fabric.cliqueId\n" + f"0, {A}, 7\n1, {A}, 7\n"),
         ("n1.csv", f'"{A}";"7"\r\n\r\n' * 2),
         ("n1.csv", f"{A}\t7\n" * 2),
+        ("n1.csv", f'"{A}"," 7"\n' * 2),
         (
             "n1.csv",
             f"root@n1:~# nvidia-smi --query-gpu={HEADER.replace(' ', '').strip()} --format=csv\n{A}, 7\n{A}, 7\n$ ",
@@ -78,6 +79,7 @@ def test_odd_hosts_are_reported_and_stop_no_other():
         ("n1", f"{A}, 7\n{A[:20]}", "x:2: this row is cut short"),
         ("n1", f"{A}, 7\n{A},", "x:2: this row is cut short"),
         ("n1", HEADER, "a header but no GPU"),
+        ("n1", f"{A}, 7\n<b>{A}</b>, 7", "x:2: this row is cut short"),
     ],
 )
 def test_damaged_output_is_refused(name, text, message):

@@ -10,19 +10,19 @@ from topogitops.sources.node.output import UNNAMED, Output, Reader, Report
 UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 NO_VALUE = r"N/A|\[[^\[\]\n]+\]"  # also [N/A], [Not Supported] and [GPU requires reset]
 _SIGN = (
-    rf'"?(?:(?:{UUID}|{NO_VALUE})"?[ \t]*[,;\t][ \t]*"?(?:\d+|{NO_VALUE})"?[ \t,;]*$'
-    r'|(?i:(?:[\w.]+"? *[,;\t] *"?){0,200}fabric\.cluster_?uuid\b))'
+    rf'"?(?:(?:{UUID}|{NO_VALUE})"?[ \t]*[,;\t][ \t"]*(?:\d+|{NO_VALUE})"?[ \t,;]*$'
+    r'|(?i:(?:[\w.]+"? *[,;\t][ "]*){0,200}fabric\.cluster_?uuid\b))'
 )
 _COLUMNS = ["fabric.clusteruuid", "fabric.cliqueid"]
 _CURE = "Run: nvidia-smi --query-gpu=fabric.clusterUuid,fabric.cliqueId --format=csv"
 _DAMAGED = re.compile(r"\b[0-9a-f]{8}-|^[0-9a-f]+$|^\[?N/A", re.I)
-_OTHER_COMMAND = re.compile(r" : |^<|^Fabric$")
+_OTHER_COMMAND = re.compile(r" : |^<.*>$")
 
 
 def _read(output: Output) -> Report:
     columns, rows = _COLUMNS, []
     for index, row in enumerate(map(str.strip, output.rows)):
-        cells = [cell.strip().strip('"') for cell in re.split(r"[,;]|(?<![,;])\t", row.rstrip(",; \t"))]
+        cells = [cell.strip(' \t"') for cell in re.split(r"[,;]|(?<![,;])\t", row.rstrip(",; \t"))]
         names = [cell.lower().replace("_", "") for cell in cells]
         if _COLUMNS[0] in names and " " not in names[0]:
             columns = names

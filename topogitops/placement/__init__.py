@@ -1,0 +1,1 @@
+"""Chooses and orders the hosts of a job. No I/O."""

@@ -1,0 +1,111 @@
+"""A job's hosts, the boundary that it crosses, and the slowest link on the way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+from topogitops.model.errors import CheckError, Problem
+from topogitops.model.finding import Finding
+from topogitops.model.hardware import Profile, distance
+from topogitops.model.inventory import Inventory
+from topogitops.model.levels import DOMAIN, HOST, TIERS
+from topogitops.model.lock import Host
+from topogitops.model.names import counted
+from topogitops.model.rates import gigabits
+from topogitops.placement.fit import largest_pool, tightest
+from topogitops.placement.one_host import best_host
+from topogitops.placement.seats import Seat, free_seats, missing_hosts, ring_order, seats_of
+from topogitops.resolve.descriptions import switch_name
+from topogitops.resolve.inside import Rail, best_profile, group_switches, host_cables, insides, rails
+
+NVLINK = "NVLink"
+
+
+class Link(NamedTuple):
+    rate: str
+    ends: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    seats: list[Seat]  # in ring order
+    spans: dict[str, int]  # groups by level
+    within: tuple[str, str] | None  # the narrowest level that holds the job, and its group there
+    crosses: str | None  # the widest level at which traffic leaves a group
+    slowest: Link | None
+    findings: list[Finding]
+    devices: dict[int, Rail | None] = field(default_factory=dict)  # by GPU, for a job within one host
+
+
+def place(inventory: Inventory, gpus: int, free: Sequence[Host] | None, gpus_per_host: int | None) -> Plan:
+    seats, findings = free_seats(inventory, free, gpus_per_host)
+    reports = insides(inventory) if any(seat.gpus >= gpus for seat in seats) else {}
+    profiles = {name: profile for name, each in reports.items() if (profile := best_profile(each))}
+    if single := best_host(seats, profiles, gpus):
+        seat, chosen = single
+        if not chosen:
+            return _plan(inventory, [seat], findings)
+        cables = host_cables(inventory, [inventory.lock.host_named[seat.name]])[seat.name]
+        ways_out = rails(profiles[seat.name], reports[seat.name], cables)
+        slowest, devices = _slowest_path(profiles[seat.name], chosen), {gpu: ways_out[gpu] for gpu in chosen}
+        return Plan([seat], _spans([seat]), (HOST, seat.name), None, slowest, findings, devices)
+    if (several := tightest(seats, gpus)) is None:
+        total, most = sum(seat.gpus for seat in seats), largest_pool(seats)
+        joined = "" if most == total else f", and at most {most:,} are on one fabric"
+        cause = f"there is no room for {counted(gpus, 'GPU')}: the free hosts have {total:,}{joined}"
+        raise CheckError(Problem(cause, " ".join(["Ask for fewer, or widen --free.", *(f.message for f in findings)])))
+    return _plan(inventory, several, findings)
+
+
+def order(inventory: Inventory, hosts: Sequence[Host]) -> Plan:
+    return _plan(inventory, seats_of(inventory, hosts), missing_hosts(hosts, "so it is ordered by its last place"))
+
+
+def _plan(inventory: Inventory, seats: Sequence[Seat], findings: list[Finding]) -> Plan:
+    seats, spans = ring_order(seats), _spans(seats)
+    first, slowest = seats[0], None
+    common = [tier for tier in range(len(first.tiers)) if all(seat.tiers[tier:] == first.tiers[tier:] for seat in seats)]
+    if len(seats) == 1:
+        return Plan(seats, spans, (HOST, first.name), None, None, findings)
+    if first.domain and all(seat.domain == first.domain for seat in seats):
+        return Plan(seats, spans, (DOMAIN, first.domain), HOST, Link(NVLINK), findings)
+    crossed = [level for level in (HOST, DOMAIN, *TIERS) if spans.get(level, 0) > 1]
+    if common:
+        slowest = min(_cables(inventory, seats, common[0]), key=lambda link: gigabits(link.rate) or 0, default=None)
+    else:
+        findings = [*findings, Finding("no-common-fabric", "no known network joins all of these hosts.")]
+    within = (TIERS[common[0]], first.tiers[common[0]]) if common else None
+    return Plan(seats, spans, within, crossed[-1], slowest, findings)
+
+
+def _spans(seats: Sequence[Seat]) -> dict[str, int]:
+    spans = {HOST: len(seats), DOMAIN: len({seat.domain for seat in seats} - {None})}
+    for tier in range(max(len(seat.tiers) for seat in seats)):
+        spans[TIERS[tier]] = len({seat.tiers[tier] for seat in seats if tier < len(seat.tiers)})
+    return {level: count for level, count in spans.items() if count}
+
+
+def _slowest_path(profile: Profile, gpus: Sequence[int]) -> Link | None:
+    links = (Link(profile.path(one, other), (f"GPU{one}", f"GPU{other}")) for one, other in combinations(gpus, 2))
+    return max(links, key=lambda link: distance(link.rate), default=None)
+
+
+def _cables(inventory: Inventory, seats: Sequence[Seat], top: int) -> Iterator[Link]:
+    """The first cable of each known rate that the job's traffic can take, up to the tier that holds the job."""
+    seen: set[str] = set()
+    for host, cables in host_cables(inventory, [inventory.lock.host_named[seat.name] for seat in seats]).items():
+        for cable in cables:
+            if cable.at_home and cable.rate not in seen and gigabits(cable.rate):
+                seen.add(cable.rate)
+                yield Link(cable.rate, (f"{host} {cable.adapter}", cable.switch))
+    groups = {name for seat in seats for name in seat.tiers[: top + 1]} if top else set()
+    on_the_way = {guid for name in groups for guid in group_switches(inventory, name)}
+    given = inventory.given_names
+    for switches in (snapshot.switches for snapshot in inventory.snapshots.values()):
+        for guid in sorted(on_the_way & switches.keys()):
+            for _, peer, _, rate in switches[guid].links:
+                if rate not in seen and peer != guid and peer in on_the_way and gigabits(rate):
+                    seen.add(rate)
+                    names = (switch_name(switches[end].description, given.get(end)) or f"0x{end}" for end in (guid, peer))
+                    yield Link(rate, tuple(names))
