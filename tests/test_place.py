@@ -6,13 +6,13 @@ from itertools import combinations, permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from node_outputs import UUID, prefixed, topo
 
 from topogitops.model.hostlist import compress
 from topogitops.placement.fit import tightest
 from topogitops.placement.seats import Seat, ring_order
 from topogitops.simulate.fabric import connect
 
-from node_outputs import UUID, prefixed, topo
 from support import Drawing, power_off, racks, small_fabric
 
 
@@ -128,7 +128,7 @@ def test_the_slowest_link_is_one_on_the_way(site):
     site.init(drawing)
     rates = [place(site, "--order", hosts)["slowestLink"]["rate"] for hosts in ("n[1-4]", "n[5-6]", "n[4-5]")]
     assert rates == ["4xNDR", "4xNDR", "2xHDR"]
-    assert "slowest link: 2xHDR (100 Gb/s), c to spine" in site.run("place", "--gpus", 48).stdout
+    assert "slowest link: 2xHDR (100 Gb/s), spine to c" in site.run("place", "--gpus", 48).stdout
 
 
 def test_missing_and_service_hosts_are_not_chosen(site):

@@ -49,7 +49,7 @@ def largest_pool(seats: Sequence[Seat]) -> int:
 
 
 def _widening(seats: Sequence[Seat]) -> Iterator[Iterable[list[Seat]]]:
-    """NVLink domains, then each tier's groups. Last come the hosts of no known fabric, which may or may not be joined."""
+    """NVLink domains, then each tier's groups. Last come the hosts of no known fabric, which may not be joined."""
     yield _grouped((seat.domain, seat) for seat in seats if seat.domain)
     for tier in range(max((len(seat.tiers) for seat in seats), default=0)):
         yield _grouped((seat.tiers[tier], seat) for seat in seats if tier < len(seat.tiers))
@@ -89,7 +89,7 @@ def _combine(these: list[_Option], those: list[_Option], needed: int) -> list[_O
     for option in these + those:
         if improves(option.cost, option.gpus):
             best[option.cost] = option
-    for one in these:
+    for one in reversed(these):  # so that, in a tie, earlier groups fill up first
         for other in those if one.gpus < needed else ():
             if improves(cost := one.cost + other.cost, gpus := one.gpus + other.gpus):
                 best[cost] = _Option(cost, gpus, (), (one, other))

@@ -16,7 +16,9 @@ Score = tuple[int, int, int]
 _UNKNOWN: Score = (1 << 30, 0, 0)
 
 
-def best_host(seats: Sequence[Seat], profiles: Mapping[str, Profile], count: int) -> tuple[Seat, tuple[int, ...]] | None:
+def best_host(
+    seats: Sequence[Seat], profiles: Mapping[str, Profile], count: int
+) -> tuple[Seat, tuple[int, ...]] | None:
     """A host and its GPUs, which are empty where its inside is unknown. Else the smallest host in the fullest group."""
     able = [seat for seat in seats if seat.gpus >= count]
     distinct = {profile.id: profile for seat in able if (profile := profiles.get(seat.name))}

@@ -65,7 +65,9 @@ def order(inventory: Inventory, hosts: Sequence[Host]) -> Plan:
 def _plan(inventory: Inventory, seats: Sequence[Seat], findings: list[Finding]) -> Plan:
     seats, spans = ring_order(seats), _spans(seats)
     first, slowest = seats[0], None
-    common = [tier for tier in range(len(first.tiers)) if all(seat.tiers[tier:] == first.tiers[tier:] for seat in seats)]
+    common = [
+        tier for tier in range(len(first.tiers)) if all(seat.tiers[tier:] == first.tiers[tier:] for seat in seats)
+    ]
     if len(seats) == 1:
         return Plan(seats, spans, (HOST, first.name), None, None, findings)
     if first.domain and all(seat.domain == first.domain for seat in seats):
@@ -107,5 +109,7 @@ def _cables(inventory: Inventory, seats: Sequence[Seat], top: int) -> Iterator[L
             for _, peer, _, rate in switches[guid].links:
                 if rate not in seen and peer != guid and peer in on_the_way and gigabits(rate):
                     seen.add(rate)
-                    names = (switch_name(switches[end].description, given.get(end)) or f"0x{end}" for end in (guid, peer))
+                    names = (
+                        switch_name(switches[end].description, given.get(end)) or f"0x{end}" for end in (guid, peer)
+                    )
                     yield Link(rate, tuple(names))

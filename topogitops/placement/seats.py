@@ -67,7 +67,7 @@ def missing_hosts(hosts: Sequence[Host], effect: str) -> list[Finding]:
 
 
 def paths(seats: Sequence[Seat]) -> dict[str, Path]:
-    """Each host's groups, widest first. NVLink domains are one more level, just below the tier that holds each whole."""
+    """Each host's groups, widest first. NVLink domains are one more level, below the tier that holds each whole."""
     holders = defaultdict(set)
     for seat in seats:
         if seat.domain:
