@@ -95,7 +95,7 @@ def test_faults_beside_dead_leaves_and_replaced_parts(seed, remembered):
     faulty = {name.split()[0] for fault in (*CODES, "down-host") for name in injected[fault]}
     assert {host for finding in found for host in finding.hosts} <= faulty
     dead = [finding.switches for finding in found if finding.code == "missing-switch"]
-    assert dead == [tuple(injected["down-leaf"]) if remembered else ()]
+    assert dead == [tuple(injected["down-leaf"]) if remembered else (injected["down-leaf"][0][:-2],)]
     assert {name.split()[0] for name in injected["drop-link"]} - {h for each in found for h in each.hosts} <= {
         host for host, unit in broken.unit_of.items() if injected["down-leaf"][0].startswith(f"leaf-{unit + 1:03}")
     }
@@ -118,7 +118,8 @@ def test_a_dead_leaf_is_one_finding(history):
     broken = fabric()
     turn_off(broken.leaves[1][2])
     (finding,) = faults(*history, broken)
-    assert (finding.code, finding.hosts, finding.switches) == ("missing-switch", (), ("leaf-002-2",) * len(history))
+    assert (finding.code, finding.hosts) == ("missing-switch", ())
+    assert finding.switches == ("leaf-002-2" if history else "leaf-002",)
     assert "gpu[00009-00016] lose mlx5_2" in finding.message
 
 

@@ -59,7 +59,7 @@ def _short(name: str, size: int, full: int, gone: list[Host], beside: list[Host]
         f"NVLink domain {name} has {size} of {counted(full, 'host')}{why}. A job that needs a whole domain cannot use "
         "it. Check the trays and the fabric manager."
     )
-    return finding("short-domain", message, (host.name for host in gone))
+    return finding("short-domain", message, (host.name for host in gone), [name])
 
 
 def _partitioned(domains: dict[str, list[Host]]) -> Iterator[Finding]:
@@ -74,4 +74,4 @@ def _partitioned(domains: dict[str, list[Host]]) -> Iterator[Finding]:
             f"NVLink domain {name} is split into {len(parts)} cliques, unlike the others: {hosts}. "
             "If that is not meant, check its partitions."
         )
-        yield finding("short-domain", message, severity="info")
+        yield finding("short-domain", message, (), [name], "info")

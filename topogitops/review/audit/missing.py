@@ -41,7 +41,7 @@ def missing_leaves(wiring: Wiring, found: list[Peers]) -> Iterator[Finding]:
         else:
             what = f"no leaf is seen for {slots} in {where}, though other groups have one"
         effect = f"lose {slots or 'a rail'}" if members[0] in main else "are cut off"
-        yield finding("missing-switch", f"{what}, so {hosts} {effect}. {_CHECK_SWITCH}", (), known, "error")
+        yield finding("missing-switch", f"{what}, so {hosts} {effect}. {_CHECK_SWITCH}", (), known or members, "error")
 
 
 def missing_spines(wiring: Wiring) -> Iterator[Finding]:

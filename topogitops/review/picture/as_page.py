@@ -1,0 +1,40 @@
+"""One HTML file that holds its data, style and script, and may load nothing else."""
+
+import base64
+import hashlib
+import html
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+
+from topogitops.model.change import Change
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.review.picture.scene import scene
+
+# They share one scope, in this order.
+_SCRIPTS = ("data.js", "map.js", "panel.js", "main.js")
+
+
+def page(inventory: Inventory, findings: Sequence[Finding], changes: Sequence[Change], host: str | None = None) -> str:
+    """In ASCII, so that no encoding spoils the digests. It opens at `host`."""
+    style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
+    data = json.dumps(scene(inventory, findings, changes) | {"start": host}, separators=(",", ":"))
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(inventory.name),
+        style=style,
+        style_digest=_digest(style),
+        script=script,
+        script_digest=_digest(script),
+        # A description must not end the element that holds it.
+        data=data.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("ascii")
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,81 @@
+"""What the page draws, as plain data. Cables refer to switches and words by index, as there are so many."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from topogitops.model.change import Change
+from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
+from topogitops.model.names import in_order, natural_key
+from topogitops.review import plain
+from topogitops.review.audit.cabling import read_cabling
+from topogitops.review.audit.peers import Peers
+from topogitops.review.audit.wiring import Wiring, spelt
+
+# A switch by index, or by name if it is not seen, and the adapters that belong on it.
+_Member = tuple[int | str, list[str]]
+
+
+def scene(inventory: Inventory, findings: Sequence[Finding], changes: Sequence[Change]) -> dict[str, Any]:
+    lock, (wiring, peers) = inventory.lock, read_cabling(inventory)
+    by_name = sorted(wiring.switches, key=lambda guid: natural_key(wiring.names[guid]))
+    switches = {guid: index for index, guid in enumerate(by_name)}
+    main = {each.group: each for each in reversed(peers)}
+    words: dict[str, int] = {}
+
+    def cables(host: str) -> list[int]:
+        """Four numbers for each: adapter, switch, port and rate."""
+        numbers: list[int] = []
+        for cable in sorted(wiring.cables.get(host, ()), key=lambda cable: natural_key(cable.slot)):
+            adapter = words.setdefault(cable.slot or spelt(cable.guid), len(words))
+            numbers += adapter, switches[cable.switch], cable.port, words.setdefault(cable.rate, len(words))
+        return numbers
+
+    hosts = [
+        [host.name, host.group, host.domain_by(inventory.config.domains.by), host.missing, host.gpus, cables(host.name)]
+        for host in sorted(lock.hosts, key=lambda host: natural_key(host.name))
+    ]
+    groups = [
+        {
+            "name": name,
+            "tier": lock.group_named[name].tier,
+            "parent": lock.group_named[name].parent,
+            "uplinks": sum(sum(wiring.uplinks.get(guid, {}).values()) for guid in wiring.members.get(name, ())),
+            "switches": _switches(wiring, name, main.get(name), switches),
+        }
+        for name in lock.members(lock.hosts)
+    ]
+    return {
+        "name": inventory.name,
+        "cables": sum(switch.cable_count for switch in wiring.switches.values()),
+        "switches": [plain.line(wiring.names[guid]) for guid in switches],
+        "words": [plain.line(word) for word in words],
+        "hosts": hosts,
+        "groups": groups,
+        "findings": [_note(each.code, each.severity, each) for each in findings],
+        "changes": [_note(each.kind, each.risk, each) for each in changes],
+    }
+
+
+def _switches(wiring: Wiring, group: str, peers: Peers | None, indices: dict[str, int]) -> list[_Member]:
+    """A group's switches in the order of their rails."""
+    rails, dark = (peers.rails, in_order(peers.dark)) if peers else ({}, [])
+    members: list[_Member] = [
+        (indices[guid], in_order(slot for slot in rails if rails[slot] == guid))
+        for guid in sorted(wiring.members.get(group, ()), key=indices.__getitem__)
+    ]
+    absent = in_order(wiring.absent.get(group, ()))
+    members += [(plain.line(name), dark if len(absent) == 1 else []) for name in absent]
+    members += [("not seen", [slot]) for slot in dark if not absent]
+    members.sort(key=lambda member: (not member[1], [natural_key(slot) for slot in member[1]]))
+    return [(switch, [plain.line(slot) for slot in slots]) for switch, slots in members]
+
+
+def _note(label: str, level: str, note: Finding | Change) -> dict[str, Any]:
+    return {
+        "label": label,
+        "level": level,
+        "message": plain.line(note.message),
+        "hosts": note.hosts,
+        "switches": [plain.line(name) for name in note.switches],
+    }
