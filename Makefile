@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example test lint benchmark
+.PHONY: example sdks test lint benchmark
 
 example: .venv/installed
 	$(BIN)/topogitops discover --cluster example --from inventories/example/capture.txt
@@ -11,6 +11,10 @@ example: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# The vendors' SDKs are some 400 MB. Without them their tests skip.
+sdks: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[aws,gcp,kubernetes,nebius,oci]'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

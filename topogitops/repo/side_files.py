@@ -1,15 +1,17 @@
-"""The files of the user's that cluster.yaml names: a node-name-map, and a slurm.conf with its includes."""
+"""The files of the user's that cluster.yaml names: a node-name-map, instance maps, and a slurm.conf with its includes."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from topogitops.model.cloud_sources import InstanceSource
 from topogitops.model.config import ClusterConfig
 from topogitops.model.errors import InputError, KeyPath, Problem, Problems
 from topogitops.model.slurm_conf import SlurmConf
 from topogitops.repo.files import Files
 from topogitops.repo.paths import ClusterPaths
 from topogitops.sources import node_name_map, slurm_conf
+from topogitops.sources.cloud import instance_map
 from topogitops.sources.text import decode
 
 
@@ -43,6 +45,11 @@ def read(files: Files, paths: ClusterPaths, config: ClusterConfig) -> SideFiles:
         with problems:
             path, data = open_file(name, paths.config, ("naming", "nodeNameMap"))
             found.node_name_map = node_name_map.parse(data, path)
+    for index, source in enumerate(config.sources):
+        if isinstance(source, InstanceSource) and source.instance_map:
+            with problems:
+                path, data = open_file(source.instance_map, paths.config, ("sources", index, "instanceMap"))
+                found.instance_maps[source.name] = instance_map.parse(data, path)
     if name := config.slurm_conf:
         with problems:
             found.slurm_conf = slurm_conf.parse(*open_conf(name, paths.config), open_conf)

@@ -16,7 +16,7 @@ _DEFAULT_GPUS = 8
 
 def render(inventory: Inventory, options: KwokOptions) -> Rendering:
     kubernetes, hosts = inventory.config.kubernetes, inventory.lock.host_named
-    nodes, findings = placed_nodes(inventory, "kwok", options.hosts)
+    nodes, findings = placed_nodes(inventory, "kwok", options.hosts, virtual=True)
     # One count for all, so that a failed GPU changes no output.
     usual = max(multimode(filter(None, (hosts[node.host].gpus for node in nodes))), default=_DEFAULT_GPUS)
     gpus = usual if options.gpus is None else options.gpus

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from topogitops.model.errors import InputError, Problem
+from topogitops.render.kubernetes.known_nodes import known_nodes
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
 from topogitops.model.kubernetes_names import is_dns_name
@@ -27,27 +29,37 @@ class Node(NamedTuple):
         return {keys[level]: value for level, value in self.place.items() if level in keys}
 
 
-def all_nodes(inventory: Inventory) -> tuple[list[Node], list[Finding]]:
+def all_nodes(inventory: Inventory, virtual: bool = False) -> tuple[list[Node], list[Finding]]:
     """Two objects for one Node would erase each other's labels, and one for a made-up name would create a Node."""
     lock, config, kubernetes = inventory.lock, inventory.config, inventory.config.kubernetes
     places = {host.name: (host.shard, place(lock, host, config.domains.by)) for host in lock.hosts if host.is_placed}
     places |= {tombstone.name: (tombstone.shard, {}) for tombstone in lock.tombstones}
 
     nodes: dict[str, Node] = {}
-    illegal, clashing = [], []
+    illegal, clashing, absent = [], [], []
+    existing = None if virtual else known_nodes(inventory)
     # A live host beats a tombstone, then an explicit name beats the rest, then the host that is spelt like the Node.
     ranked = sorted(
         places, key=lambda host: (not places[host][1], host not in kubernetes.node_names, not host.islower())
     )
     for host in filter(kubernetes.hosts.keeps_host, ranked):
-        node = Node(_node_name(host, kubernetes), host, *places[host])
-        if not is_dns_name(node.name):
+        name = _node_name(host, kubernetes)
+        found = existing.find(name, exact=host in kubernetes.node_names) if existing else name
+        node = Node(found or name, host, *places[host])
+        if not found:
+            absent.append(node)
+        elif not is_dns_name(node.name):
             illegal.append(node)
         elif nodes.setdefault(node.name, node) is not node:
             clashing.append(node)
 
+    if absent and not nodes:
+        cure = "Check that the source lists the right cluster, or set kubernetes.nodeNames."
+        raise InputError(Problem(f"none of the hosts, such as {absent[0].host}, is a Node", cure, setting=("sources",)))
+
     findings = []
     for code, skipped, reason in (
+        ("no-such-node", absent, "no Node has that name"),
         ("illegal-node-name", illegal, "no Node can have that name"),
         ("node-name-clash", clashing, "another host has the same Node name"),
     ):
@@ -56,8 +68,9 @@ def all_nodes(inventory: Inventory) -> tuple[list[Node], list[Finding]]:
     return [nodes[name] for name in in_order(nodes)], findings
 
 
-def placed_nodes(inventory: Inventory, kind: str, selection: Selection) -> tuple[list[Node], list[Finding]]:
-    nodes, findings = all_nodes(inventory)
+def placed_nodes(inventory: Inventory, kind: str, selection: Selection, virtual: bool = False) -> tuple[list[Node], list[Finding]]:
+    """`virtual` Nodes are made by the output, so they need not exist."""
+    nodes, findings = all_nodes(inventory, virtual)
     selected = [node for node in nodes if node.place and selection.keeps_host(node.host)]
     if not selected:
         raise no_host_selected(kind)

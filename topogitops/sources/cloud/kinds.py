@@ -1,5 +1,51 @@
 """The kinds of source that are an API."""
 
-from topogitops.sources.kind import SourceKind
+from topogitops.model.cloud_sources import KubernetesSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.model.source_base import BaseSource
+from topogitops.sources.cloud import aws, dsx, gcp, generic, host_metadata, lambda_cloud, nebius, netq, nmx, nodes, nscale, oci, replies
+from topogitops.sources.kind import Format, SourceKind
 
-KINDS: dict[str, SourceKind] = {}
+_MAP = "instanceMap: instances.txt\n"
+_NETQ = "url: https://netq.example.com\nusername: reader\npassword: {env: NETQ_PASSWORD}\n"
+_SAMPLES = {
+    "aws": f"region: us-east-1\nnameTag: Name\n{_MAP}",
+    "gcp": f"project: my-project\nzone: us-central1-a\n{_MAP}",
+    "oci": f"compartment: ocid1.tenancy.oc1..example\nauth: instance-principal\n{_MAP}",
+    "nebius": f"project: project-example\ntoken: {{env: NEBIUS_IAM_TOKEN}}\n{_MAP}",
+    "nscale": f"url: https://radar.example.com\norganization: my-org\nregion: my-region\ntoken: {{env: NSCALE_TOKEN}}\n{_MAP}",
+    "lambda": f"workspace: my-workspace\nregion: us-east-1\ntoken: {{env: LAMBDA_API_KEY}}\n{_MAP}",
+    "dsx": f"url: https://dsx.example.com\nvpc: my-vpc\ntoken: {{env: DSX_TOKEN}}\n{_MAP}",
+    "netq": _NETQ,
+    "nmx": _NETQ,
+    "http": f"url: https://inventory.example.com/topology\ntoken: {{env: TOPOLOGY_TOKEN}}\n{_MAP}",
+    "kubernetes": "context: my-cluster\ntierLabels: [example.com/rack, example.com/row]\n",
+}
+# A Node's labels can spell another API's keys, so Nodes are recognised first.
+_APIS = {
+    "kubernetes": nodes,
+    "aws": aws,
+    "gcp": gcp,
+    "oci": oci,
+    "nebius": nebius,
+    "nscale": nscale,
+    "lambda": lambda_cloud,
+    "dsx": dsx,
+    "netq": netq,
+    "nmx": nmx,
+    "http": generic,
+}
+
+KINDS = {
+    name: SourceKind(name, [api.DIALECT.format], sample_settings=_SAMPLES[name], fetch=api.fetch)
+    for name, api in _APIS.items()
+} | {
+    "cloud-metadata": SourceKind(
+        "metadata", [Format(host_metadata.recognises, host_metadata.parse)], update=host_metadata.update
+    )
+}
+
+
+def narrow(source: BaseSource, snapshot: Snapshot) -> Snapshot:
+    """A saved reply's snapshot as asking the source would give it: without the labels and tags that it does not use."""
+    return nodes.narrow(source, snapshot) if isinstance(source, KubernetesSource) else replies.narrow(source, snapshot)

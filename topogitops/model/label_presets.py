@@ -1,0 +1,31 @@
+"""The Node labels in which managed Kubernetes services state their topology."""
+
+from typing import Literal, NamedTuple
+
+CLIQUE_LABEL = "nvidia.com/gpu.clique"
+# Too coarse to be switches unless the user says so.
+COARSE_LABELS = ("topology.kubernetes.io/zone", "topology.kubernetes.io/region")
+
+PresetName = Literal["auto", "none", "eks", "gke", "oke", "nebius", "crusoe"]
+
+
+class Preset(NamedTuple):
+    tiers: tuple[str, ...] = ()  # nearest first
+    domain: str | None = None
+    optional: str | None = None  # a nearest tier that only some machine types have
+
+
+_EKS = "topology.k8s.aws/network-node-layer-"
+PRESETS = {
+    "eks": Preset(tuple(f"{_EKS}{layer}" for layer in (4, 3, 2, 1)), "topology.k8s.aws/ultraserver-id", f"{_EKS}4"),
+    "gke": Preset(tuple(f"cloud.google.com/gce-topology-{tier}" for tier in ("subblock", "block", "cluster"))),
+    "oke": Preset(tuple(f"oci.oraclecloud.com/rdma.{tier}_id" for tier in ("local_block", "network_block", "hpc_island"))),
+    "nebius": Preset(
+        tuple(f"topology.nebius.com/{tier}" for tier in ("tier-1", "tier-2", "gpu-cluster-id")),
+        "topology.nebius.com/tier-0",
+    ),
+    "crusoe": Preset(("crusoe.ai/pod.id", "crusoe.ai/ib.partition.id")),
+}
+KNOWN_LABELS = frozenset(
+    {CLIQUE_LABEL, *COARSE_LABELS, *(key for each in PRESETS.values() for key in (*each.tiers, each.domain) if key)}
+)

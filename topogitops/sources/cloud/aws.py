@@ -1,0 +1,87 @@
+"""EC2's DescribeInstanceTopology."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from topogitops.model.cloud_sources import AwsSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud import sdk
+from topogitops.sources.cloud.patience import Deadline, all_pages
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, instance, list_under, listing
+
+_ACCESS = "Check the AWS credentials. They need ec2:DescribeInstanceTopology, and for nameTag ec2:DescribeTags."
+
+
+class _Instance(Wire):
+    instance_id: str
+    network_nodes: tuple[str, ...] = ()  # root first
+    capacity_block_id: str = ""
+    tags: dict[str, str] | None = None  # ours, from DescribeTags
+
+
+class _Page(Page):
+    instances: tuple[_Instance, ...]
+    next_token: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.next_token
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(each.instance_id, reversed(each.network_nodes), domain=each.capacity_block_id, tags=each.tags)
+        for page in pages
+        for each in page.instances
+    )
+
+
+DIALECT = Dialect(
+    "an EC2 instance topology",
+    r'"NetworkNodes"\s*:|(?m:^) *\{\s*"Instances"\s*:',
+    _Page,
+    _snapshot,
+    "EC2 states it only for running instances of the types that support it.",
+    lambda document: list_under("Instances", document),
+)
+
+
+def fetch(source: AwsSource, _root: Path) -> Reading:
+    boto3, errors = sdk.load("boto3", "aws"), sdk.load("botocore.exceptions", "aws")
+
+    def refusal(error: Any) -> sdk.Refusal | None:
+        if not isinstance(error, errors.ClientError):
+            return None
+        code, meta = str(error.response.get("Error", {}).get("Code", "")), error.response["ResponseMetadata"]
+        return sdk.Refusal(meta["HTTPStatusCode"], code, meta.get("HTTPHeaders"), code == "RequestLimitExceeded")
+
+    def connect(seconds: float) -> Any:
+        config = sdk.load("botocore.config", "aws").Config(
+            retries={"mode": "standard", "total_max_attempts": 1}, connect_timeout=seconds, read_timeout=seconds
+        )
+        session = boto3.Session(profile_name=source.profile, region_name=source.region)
+        return session.client("ec2", endpoint_url=source.url, config=config)
+
+    ec2 = sdk.Service("EC2", Deadline(source.timeout), refusal, _ACCESS, (errors.ConnectionError, errors.HTTPClientError))
+    client = ec2.call(connect)
+
+    def ask(method: Any, token: str | None, **arguments: object) -> Any:
+        return ec2.call(lambda _: method(**arguments, **({"NextToken": token} if token else {})))
+
+    def tag_page(token: str | None) -> tuple[list[Any], str | None]:
+        filters = [{"Name": "resource-type", "Values": ["instance"]}, {"Name": "key", "Values": [source.name_tag]}]
+        reply = ask(client.describe_tags, token, Filters=filters, MaxResults=1000)
+        return reply.get("Tags", []), reply.get("NextToken")
+
+    tag_pages = all_pages(tag_page) if source.name_tag else []
+    tags = {tag["ResourceId"]: {tag["Key"]: tag.get("Value", "")} for page in tag_pages for tag in page}
+
+    def topology_page(token: str | None) -> object:
+        reply = ask(client.describe_instance_topology, token, MaxResults=100)
+        for each in reply.get("Instances", ()):
+            each["tags"] = tags.get(each.get("InstanceId"))
+        return reply
+
+    return DIALECT.fetch(source, topology_page)

@@ -1,0 +1,96 @@
+"""DSX's topology, in which each switch lists what is below it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from topogitops.model.cloud_sources import DsxSource
+from topogitops.model.lock import MAX_SOURCE_TIERS
+from topogitops.model.snapshot import TOO_DEEP, Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import local_path, oauth_token, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, ReplyError, Wire, instance, list_under, listing
+
+
+class _Node(Wire):
+    node_id: str
+    accelerated_network_id: str = ""
+
+
+class _Switch(Wire):
+    switches: tuple[str, ...] = ()
+    nodes: tuple[_Node, ...] = ()
+
+
+class _Page(Page):
+    switches: tuple[dict[str, _Switch | None], ...]
+    next_page_token: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.next_page_token
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    parents: defaultdict[str, set[str]] = defaultdict(set)
+    leaves: defaultdict[str, set[str]] = defaultdict(set)
+    domains: defaultdict[str, set[str]] = defaultdict(set)
+    for name, switch in (pair for page in pages for entry in page.switches for pair in entry.items()):
+        for child in switch.switches if switch else ():
+            parents[child].add(name)
+        for node in switch.nodes if switch else ():
+            leaves[node.node_id].add(name)
+            domains[node.node_id].add(node.accelerated_network_id)
+    paths: dict[str, list[str]] = {node: [] for node in leaves}
+    for tier in _tiers(leaves, parents):
+        for node, switch_name in tier.items():
+            paths[node].append(switch_name)
+    return listing(
+        instance(node, paths[node], domain=domain) for node in leaves for domain in domains[node] - {""} or {""}
+    )
+
+
+def _tiers(leaves: Mapping[str, set[str]], parents: Mapping[str, set[str]]) -> Iterator[dict[str, str]]:
+    """Each node's switch, a tier at a time. Switches that share a child count as one, under the first name."""
+    above = {node: frozenset(switches) for node, switches in leaves.items()}
+    for _ in range(MAX_SOURCE_TIERS):
+        groups = _joined(set(above.values()))
+        yield {node: min(groups[min(switches)]) for node, switches in above.items()}
+        up = {group: frozenset().union(*(parents.get(each, ()) for each in group)) for group in set(groups.values())}
+        above = {node: higher for node, switches in above.items() if (higher := up[groups[min(switches)]])}
+    if above:
+        raise ReplyError(f"node {min(above)}: {TOO_DEEP}")
+
+
+def _joined(sets: set[frozenset[str]]) -> dict[str, frozenset[str]]:
+    """For each member, the union of the sets that overlap its own, directly or not."""
+    groups: dict[str, frozenset[str]] = {}
+    for members in sets:
+        whole = members.union(*{groups[each] for each in members if each in groups})
+        groups.update(dict.fromkeys(whole, whole))
+    return groups
+
+
+def _unwrap(document: Any) -> Any:
+    """Some versions have one object for all switches, and others a list with one for each."""
+    if isinstance(document, dict) and isinstance(document.get("switches"), dict):
+        return document | {"switches": [document["switches"]]}
+    return list_under("switches", document)
+
+
+DIALECT = Dialect(
+    "a DSX topology", r'"switches"\s*:\s*(?:\[\s*)?\{\s*"[^"]+"\s*:\s*\{', _Page, _snapshot, unwrap=_unwrap
+)
+
+
+def fetch(source: DsxSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client, bearer
+
+    assert source.url
+    deadline, ca_file = Deadline(source.timeout), local_path(source.ca_file, root)
+    token = oauth_token(source.oauth, deadline, ca_file) if source.oauth else source.token and reveal(source.token)
+    with Client(source.url, deadline, bearer(token) if token else {}, ca_file, plain_http=not token) as client:
+        path = f"v1/topology/vpcs/{source.vpc}/nodes"
+        return DIALECT.fetch(source, lambda page: client.get(path, {"page_size": 1000, "page_token": page}))

@@ -1,0 +1,112 @@
+"""Compute Engine's instance list."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from topogitops.model.cloud_sources import GcpSource
+from topogitops.model.instances import Instance
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud import sdk
+from topogitops.sources.cloud.login import reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, instance, list_under, listing
+
+_ACCESS = "Check the Google credentials. They need compute.instances.list."
+_STOPPED = ("STOPPED", "SUSPENDED", "TERMINATED")
+# The rest of a record is large, and can hold secrets.
+_FIELDS = "nextPageToken,items(id,name,status,machineType,labels,resourceStatus/physicalHostTopology)"
+
+
+class _Topology(Wire):
+    subblock: str = ""
+    block: str = ""
+    cluster: str = ""
+
+
+class _ResourceStatus(Wire):
+    physical_host_topology: _Topology = Field(default_factory=_Topology)
+
+
+class _Instance(Wire):
+    id: str = ""
+    name: str
+    status: str = ""
+    machine_type: str = ""
+    labels: dict[str, str] | None = None
+    resource_status: _ResourceStatus = Field(default_factory=_ResourceStatus)
+
+
+class _Page(Page):
+    items: tuple[_Instance, ...] = ()
+    next_page_token: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.next_page_token
+
+
+def _instance(record: _Instance) -> Instance:
+    at = record.resource_status.physical_host_topology
+    # On other machine types a sub-block is only a place in the network.
+    domain = at.subblock if record.machine_type.rpartition("/")[2].startswith("a4x") else ""
+    path = (at.subblock, at.block, at.cluster)
+    return instance(record.id or record.name, path, record.name, domain, tags=record.labels)
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(_instance(each) for page in pages for each in page.items if each.status not in _STOPPED)
+
+
+def _unwrap(document: Any) -> Any:
+    """gcloud prints a bare list, or one instance, and the API's list of all zones has a member for each."""
+    if isinstance(document, dict) and "name" in document:
+        return {"items": [document]}
+    if isinstance(document, dict) and isinstance(zones := document.get("items"), dict):
+        lists = (zone.get("instances") if isinstance(zone, dict) else None for zone in zones.values())
+        return document | {"items": [each for found in lists if isinstance(found, list) for each in found]}
+    return list_under("items", document)
+
+
+DIALECT = Dialect(
+    "a Compute Engine instance list",
+    r'"physicalHostTopology"\s*:|"compute#instance(List|AggregatedList)?"',
+    _Page,
+    _snapshot,
+    "Google states it only for running instances of some GPU types, or under a placement or workload policy.",
+    _unwrap,
+)
+
+
+def fetch(source: GcpSource, _root: Path) -> Reading:
+    compute, errors = sdk.load("google.cloud.compute_v1", "gcp"), sdk.load("google.api_core.exceptions", "gcp")
+    auth_errors, requests = sdk.load("google.auth.exceptions", "gcp"), sdk.load("requests", "gcp")
+
+    def refusal(error: Any) -> sdk.Refusal | None:
+        if isinstance(error, auth_errors.RefreshError):  # what the SDK makes of a 401
+            return sdk.Refusal(401, throttled=bool(error.retryable))
+        if not isinstance(error, errors.GoogleAPICallError):
+            return None
+        throttled = "ratelimitexceeded" in str(error.errors).lower()
+        return sdk.Refusal(int(error.code or 0), type(error).__name__, getattr(error.response, "headers", None), throttled)
+
+    def connect(_seconds: float) -> Any:
+        token = source.token and sdk.load("google.oauth2.credentials", "gcp").Credentials(reveal(source.token))
+        return compute.InstancesClient(credentials=token, client_options={"api_endpoint": source.url})
+
+    network_errors = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+    api = sdk.Service(
+        "Compute Engine", Deadline(source.timeout), refusal, _ACCESS, (*network_errors, auth_errors.TransportError)
+    )
+    client = api.call(connect)
+
+    def ask(token: str | None) -> object:
+        request = {"project": source.project, "zone": source.zone, "max_results": 500, "page_token": token}
+        mask = [("x-goog-fieldmask", _FIELDS)]
+        page = api.call(lambda seconds: next(client.list(request, retry=None, timeout=seconds, metadata=mask).pages))
+        return compute.InstanceList.to_dict(page)
+
+    return DIALECT.fetch(source, ask)

@@ -1,0 +1,110 @@
+"""Any service that lists machines as JSON. Settings say where the fields are, and a saved reply has the usual ones."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from topogitops.model.cloud_sources import HttpSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import local_path, oauth_token, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, ReplyError, Wire, by_count, instance, list_under, listing
+
+_ABSENT: Any = object()
+
+
+class _Item(Wire):
+    instance_id: str
+    name: str = ""
+    network_path: tuple[str, ...] = ()  # nearest first
+    accelerator_domain: str = ""
+
+
+class _Page(Page):
+    items: tuple[_Item, ...]
+    next_cursor: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.next_cursor
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(each.instance_id, each.network_path, each.name, each.accelerator_domain)
+        for page in pages
+        for each in page.items
+    )
+
+
+DIALECT = Dialect(
+    "a list of machines",
+    r'"(?:network_path|accelerator_domain)"\s*:',
+    _Page,
+    _snapshot,
+    "Each needs a path or a domain. For a live source, check the pointers under `fields`.",
+    lambda document: list_under("items", document),
+)
+
+
+def _at(document: Any, pointer: str, otherwise: Any = None) -> Any:
+    for step in pointer.split("/")[1:]:
+        key = step.replace("~1", "/").replace("~0", "~")
+        if isinstance(document, dict) and key in document:
+            document = document[key]
+        elif isinstance(document, list) and key.isdecimal() and int(key) < len(document):
+            document = document[int(key)]
+        else:
+            return otherwise
+    return document
+
+
+def _in_usual_form(reply: Any, source: HttpSource) -> dict[str, object]:
+    fields = source.fields
+    found = _at(reply, fields.items, _ABSENT)
+    if not isinstance(found, list | None):
+        raise ReplyError(f"the reply has no list at '{fields.items}'", "Point `fields.items` at it.")
+
+    def item(record: Any) -> dict[str, object]:
+        if _at(record, fields.id) is None:
+            raise ReplyError(f"an item has no ID at '{fields.id}'", "Point `fields.id` at it.")
+        path = _at(record, fields.path)
+        return {
+            "instance_id": _at(record, fields.id),
+            "name": _at(record, fields.name),
+            "network_path": path[::-1] if source.root_first and isinstance(path, list) else path,
+            "accelerator_domain": _at(record, fields.domain),
+        }
+
+    cursor = _at(reply, fields.next) if source.paging.by == "cursor" else None
+    return {"items": [item(record) for record in found or ()], "next_cursor": cursor}
+
+
+def _login(source: HttpSource, deadline: Deadline, ca_file: Path | None) -> dict[str, str]:
+    from topogitops.sources.cloud.http import basic, bearer
+
+    if source.oauth:
+        return bearer(oauth_token(source.oauth, deadline, ca_file))
+    if source.token:
+        return {source.token_header: reveal(source.token)} if source.token_header else bearer(reveal(source.token))
+    return basic(source.username, reveal(source.password)) if source.username and source.password else {}
+
+
+def fetch(source: HttpSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client
+
+    assert source.url
+    deadline, ca_file, paging = Deadline(source.timeout), local_path(source.ca_file, root), source.paging
+    login = _login(source, deadline, ca_file)
+    with Client(source.url, deadline, source.headers | login, ca_file, plain_http=not login) as client:
+
+        def ask(position: str | int | None) -> object:
+            return _in_usual_form(client.get("", {paging.parameter or paging.by: position}), source)
+
+        def counted_page(pages: int, offset: int) -> _Page:
+            return DIALECT.read_page(ask(offset if paging.by == "offset" else paging.first_page + pages))
+
+        if paging.by in ("page", "offset"):
+            return DIALECT.fetched(source, lambda: by_count(counted_page, lambda page: len(page.items)))
+        return DIALECT.fetch(source, ask)

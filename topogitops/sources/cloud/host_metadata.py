@@ -1,0 +1,105 @@
+"""Reads what hosts' metadata services said: our own document, or OCI's rdmaTopologyData as it comes."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from pydantic import Field
+
+from topogitops.model import hostlist
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.finding import Finding
+from topogitops.model.snapshot import HostFacts, Snapshot
+from topogitops.sources import per_host
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.cloud import json_text
+from topogitops.sources.cloud.replies import ReplyError, Wire, checked, instance
+
+_PREFIX = r"(?:\S+: +)?"
+_OPENING = re.compile(rf'^{_PREFIX}\{{\s*{_PREFIX}\s*"', re.M)
+_OWN = r'"cloud"\s*:\s*"\w+",\s*{0}\s*"instanceId"|"instanceId"\s*:\s*"[^"]*",\s*{0}\s*"(?:cloud|rdmaTopologyData)"'
+_FIRST_KEYS = re.compile(rf'"customer[A-Z]\w+"\s*:|{_OWN.format(_PREFIX)}')
+
+
+class _Rdma(Wire):
+    customer_local_block: str = ""
+    customer_network_block: str = ""
+    customer_island: str = Field(default="", validation_alias="customerHPCIslandId")
+    customer_gpu_memory_fabric: str = ""
+
+
+class _Document(_Rdma):
+    instance_id: str = ""
+    rdma_topology_data: _Rdma | None = None
+
+
+def recognises(text: str) -> bool:
+    """By how the outermost object starts, since other documents embed this one."""
+    opening = _OPENING.search(text, 0, 4096)
+    if not opening or "{" in text[: opening.start()].rpartition("$")[2]:
+        return False
+    return _FIRST_KEYS.match(text, opening.end() - 1) is not None or _is_raw(text, opening.end() - 1)
+
+
+def _is_raw(text: str, start: int) -> bool:
+    return re.compile(r'[^{}]*"customer(?:LocalBlock|NetworkBlock)"').match(text, start, start + 4096) is not None
+
+
+def _answers(text: Text) -> dict[str, str]:
+    """What each host printed. Within a JSON document no line starts with a bare word and a colon."""
+    answers = defaultdict(list)
+    for line in per_host.lines(text):
+        for host in line.hosts or ():
+            answers[host].append(line.text)
+    return {host: "\n".join(lines) for host, lines in answers.items()}
+
+
+def parse(text: Text) -> Reading:
+    documents, failed = {}, []
+    if json_text.sign('"')(text.content) and not re.search(r"^-{10,}$", text.content, re.M):
+        name = re.sub(r"(?i)\.json(\.gz)?$", "", text.file_name or "")
+        found, host = json_text.documents(text), per_host.host_of_file(replace(text, file_name=name))
+        if not host or len(found) > 1:
+            cure = "Name a file after each host, as in gpu001.json, or keep the `HOST: ` that pdsh or clush adds."
+            raise InputError(Problem("it does not say which host each answer is from", cure, text.origin))
+        documents[host] = found[0]
+    else:
+        for host, answer in _answers(text).items():
+            try:
+                documents[host] = json.JSONDecoder().raw_decode(answer, max(answer.find("{"), 0))[0]
+            except (ValueError, RecursionError):
+                failed.append(host)
+    snapshot = Snapshot()
+    for host, document in documents.items():
+        try:
+            _add(snapshot, host, checked(_Document, document))
+        except ReplyError:
+            failed.append(host)
+    if not snapshot.hosts:
+        cause = "it is cut short, or no answer in it holds an instance ID or a topology"
+        raise InputError(Problem(cause, "Ask the metadata service again.", text.origin))
+    message = f"{hostlist.brief(failed)}: no usable answer from the metadata service, so nothing changes."
+    return Reading(snapshot, [Finding("no-answer", message, tuple(sorted(failed)))] if failed else [])
+
+
+def _add(snapshot: Snapshot, host: str, document: _Document) -> None:
+    rdma = document.rdma_topology_data or document
+    tiers = (rdma.customer_local_block, rdma.customer_network_block, rdma.customer_island)
+    found = instance(document.instance_id or host, filter(None, tiers), domain=rdma.customer_gpu_memory_fabric)
+    if not document.instance_id and not found.has_topology:
+        raise ReplyError("it says nothing")
+    snapshot.hosts[host] = HostFacts(name=host, instance=document.instance_id or None)
+    if found.has_topology:
+        snapshot.instances[found.id] = found
+
+
+def update(stored: Snapshot, fresh: Snapshot) -> Snapshot:
+    """Hosts that did not answer keep their facts, unless their instance now has another name."""
+    claimed = {facts.instance for facts in fresh.hosts.values()} - {None}
+    kept = {name: facts for name, facts in stored.hosts.items() if name not in fresh.hosts and facts.instance not in claimed}
+    ids = {facts.instance or name for name, facts in kept.items()}
+    return Snapshot(
+        hosts=kept | fresh.hosts,
+        instances={key: each for key, each in stored.instances.items() if key in ids} | fresh.instances,
+    )

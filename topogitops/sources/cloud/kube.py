@@ -1,0 +1,103 @@
+"""Connects to a Kubernetes API server with the official client, and lists its Nodes."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from topogitops.model.errors import ExternalError, Problem
+from topogitops.sources.cloud import sdk
+from topogitops.sources.cloud.patience import Deadline, all_pages
+
+PAGE_SIZE = 500
+_RESTARTS = 3
+_ACCESS = "Check the kubeconfig or the service account. It needs `list` on nodes."
+
+Node = dict[str, Any]  # as the API server sends it
+
+
+@dataclass(frozen=True)
+class NodeList:
+    nodes: list[Node]
+    resource_version: str  # where a watch goes on
+
+
+@dataclass(frozen=True)
+class Connection:
+    api_client: Any  # kubernetes.client.ApiClient, with its own retries off
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.api_client.close()
+
+    def list_nodes(
+        self, deadline: Deadline, label_selector: str | None = None, trim: Callable[[Node], Node] = lambda node: node
+    ) -> NodeList:
+        """One consistent list. `trim` cuts each Node down as it arrives, since whole ones are large."""
+        core, api = _load("client").CoreV1Api(self.api_client), service(deadline)
+
+        def request(token: str | None, seconds: float) -> Any:
+            response = core.list_node(
+                label_selector=label_selector,
+                limit=PAGE_SIZE,
+                _continue=token,
+                _preload_content=False,
+                _request_timeout=(seconds, seconds),
+            )
+            if response.status != 200:
+                raise _load("client").ApiException(http_resp=response)
+            reply = json.loads(response.data)
+            return [trim(node) for node in reply["items"] or ()], reply["metadata"]
+
+        def page_at(token: str | None) -> tuple[NodeList, str | None]:
+            nodes, metadata = api.call(lambda seconds: request(token, seconds))
+            return NodeList(nodes, metadata.get("resourceVersion", "")), metadata.get("continue")
+
+        for _ in range(_RESTARTS):
+            try:
+                pages = all_pages(page_at)
+                return NodeList([node for page in pages for node in page.nodes], pages[-1].resource_version)
+            except sdk.RefusedError as error:
+                if error.status != 410:  # the token has expired, and the pages so far with it
+                    raise
+        raise ExternalError(Problem(f"the list of Nodes expired {_RESTARTS} times before its last page", "Try again."))
+
+
+def connect(
+    deadline: Deadline, kubeconfig: Path | None = None, context: str | None = None, in_cluster: bool = False
+) -> Connection:
+    """With no kubeconfig it reads $KUBECONFIG or ~/.kube/config, as kubectl does."""
+    client, config = _load("client"), _load("config")
+
+    def configure(_seconds: float) -> Connection:
+        settings = client.Configuration()
+        try:
+            if in_cluster:
+                config.load_incluster_config(settings)
+            else:
+                config.load_kube_config(kubeconfig and str(kubeconfig), context, settings, persist_config=False)
+        except config.ConfigException as error:
+            what = "the pod's service account" if in_cluster else kubeconfig or "the kubeconfig"
+            raise ExternalError(Problem(f"cannot use {what}: {error}")) from None
+        settings.retries = False
+        return Connection(client.ApiClient(settings))
+
+    return service(deadline).call(configure)
+
+
+def service(deadline: Deadline) -> sdk.Service:
+    """Its `call` gives any request of the client our retries and messages."""
+
+    def refusal(error: Any) -> sdk.Refusal | None:
+        answered = isinstance(error, _load("client").ApiException) and error.status
+        return sdk.Refusal(error.status, error.reason or "", error.headers) if answered else None
+
+    network_errors = (sdk.load("urllib3.exceptions", "kubernetes").HTTPError,)
+    return sdk.Service("the Kubernetes API", deadline, refusal, _ACCESS, network_errors)
+
+
+def _load(module: str) -> Any:
+    return sdk.load(f"kubernetes.{module}", "kubernetes")

@@ -1,0 +1,91 @@
+"""Lambda's instance topology."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import Field
+
+from topogitops.model.cloud_sources import LambdaSource
+from topogitops.model.credentials import Secret
+from topogitops.model.errors import ExternalError, Problem
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import access_token, local_path, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, instance, list_under, listing
+
+
+class _Hop(Wire):
+    id: str
+
+
+class _Nvlink(Wire):
+    domain_id: str = ""
+    clique_id: str = ""
+
+
+class _Instance(Wire):
+    id: str
+    network_path: tuple[_Hop, ...] = ()  # nearest first
+    nvlink: _Nvlink = Field(default_factory=_Nvlink)
+
+
+class _Page(Page):
+    data: tuple[_Instance, ...]
+    page_token: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.page_token
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(each.id, (hop.id for hop in each.network_path), "", each.nvlink.domain_id, each.nvlink.clique_id)
+        for page in pages
+        for each in page.data
+    )
+
+
+DIALECT = Dialect(
+    "a Lambda instance topology",
+    r'"networkPath"\s*:',
+    _Page,
+    _snapshot,
+    "Check the workspace and the region.",
+    lambda document: list_under("data", document),
+)
+
+
+def _workload_identity() -> dict[str, str]:
+    identity = os.environ.get("LAMBDA_IDENTITY_LRN") or os.environ.get("LAMBDA_ROLE_LRN")
+    file = os.environ.get("LAMBDA_WORKLOAD_IDENTITY_TOKEN_FILE")
+    if not identity or not file:
+        cure = "Set `token`, or run in a pod that has LAMBDA_IDENTITY_LRN and LAMBDA_WORKLOAD_IDENTITY_TOKEN_FILE."
+        raise ExternalError(Problem("there are no credentials", cure))
+    return {"identity_lrn": identity, "token": reveal(Secret(file=str(Path(file).absolute())))}
+
+
+def fetch(source: LambdaSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client, StatusError, bearer
+
+    with Client(source.url, Deadline(source.timeout), ca_file=local_path(source.ca_file, root)) as client:
+
+        def exchange() -> str:
+            client.headers = {}
+            reply = client.request("POST", "api/v1/oidc/token", json=_workload_identity()).json()
+            return access_token(reply.get("data") if isinstance(reply, dict) else None)
+
+        def ask(token: str | None) -> object:
+            query = {"workspace_id": source.workspace, "region": source.region, "page_size": "200", "page_token": token}
+            try:
+                return client.get("api/v1/topology/instance", query)
+            except StatusError as error:
+                if source.token or error.reply.status != 401:
+                    raise
+            client.headers = bearer(exchange())  # the last one has expired
+            return client.get("api/v1/topology/instance", query)
+
+        client.headers = bearer(reveal(source.token) if source.token else exchange())
+        return DIALECT.fetch(source, ask)

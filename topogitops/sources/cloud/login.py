@@ -1,0 +1,44 @@
+"""Turns the credentials that cluster.yaml refers to into headers."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote_plus
+
+from topogitops.model.credentials import OAuth, Secret
+from topogitops.model.errors import ExternalError, Problem
+from topogitops.sources.cloud.patience import Deadline
+
+
+def reveal(secret: Secret) -> str:
+    if secret.file:
+        try:
+            value = Path(secret.file).expanduser().read_text(encoding="utf-8-sig", errors="replace").strip()
+        except OSError as error:
+            raise ExternalError(Problem(f"cannot read the secret in {secret.file}: {error.strerror}")) from None
+    else:
+        value = os.environ.get(secret.env or "", "").strip()
+    if not value:
+        place = secret.file or f"the environment variable {secret.env}"
+        raise ExternalError(Problem(f"there is no secret in {place}", "Put it there, and run this again."))
+    return value
+
+
+def local_path(name: str | None, root: Path) -> Path | None:
+    return root / os.path.expanduser(name) if name else None  # noqa: PTH111 - pathlib's raises for an unknown user
+
+
+def access_token(reply: Any) -> str:
+    token = reply.get("access_token") if isinstance(reply, dict) else None
+    if not token or not isinstance(token, str):
+        raise ExternalError(Problem("the login gave no access token", "Check the credentials."))
+    return token
+
+
+def oauth_token(oauth: OAuth, deadline: Deadline, ca_file: Path | None) -> str:
+    from topogitops.sources.cloud.http import Client, basic
+
+    login = basic(quote_plus(oauth.client_id), quote_plus(reveal(oauth.client_secret)))
+    form = {"grant_type": "client_credentials"} | ({"scope": " ".join(oauth.scopes)} if oauth.scopes else {})
+    with Client(oauth.token_url, deadline, login, ca_file) as client:
+        return access_token(client.request("POST", form=form).json())

@@ -1,0 +1,167 @@
+"""NetQ's topology graph, as cables. Its IDs are positional, so devices go by their names and ports."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from topogitops.model.cloud_sources import NetqSource
+from topogitops.model.errors import suggest
+from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import access_token, local_path, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, ReplyError, Wire, checked, list_under
+
+_BETWEEN = "-*-"
+_FRONT_PORT = re.compile(r"swp([1-9][0-9]{0,2})(?:s([0-9]))?")
+_MANAGEMENT_PORT = re.compile(r"(eth|mgmt)[0-9]")
+
+
+class _Device(Wire):
+    id: str
+    name: str = ""
+    tier: int = -1
+    device_type: str = ""
+    node_type: str = ""
+    compounded_nodes: "tuple[_Device, ...] | None" = None
+
+    @property
+    def is_switch(self) -> bool:
+        return self.tier > 0 or self.device_type == "switch"
+
+
+class _Link(Wire):
+    id: str
+    compounded_links: "tuple[_Link, ...]" = ()
+
+
+class _Graph(Wire):
+    nodes: tuple[_Device, ...] = ()
+    links: tuple[_Link, ...] = ()
+
+
+class _Page(Page):
+    graphs: tuple[_Graph, ...]
+
+
+class _End(NamedTuple):
+    device: str
+    port: str
+    is_switch: bool
+
+
+def port_number(name: str) -> int:
+    """swp17 is 17, and its breakout swp17s2 is 17002. Any other name gives a number of seven digits or more."""
+    if front := _FRONT_PORT.fullmatch(name):
+        return int(front[1]) if front[2] is None else int(front[1]) * 1000 + int(front[2])
+    return 1_000_000 + zlib.crc32(name.encode())
+
+
+def _devices(nodes: Sequence[_Device]) -> Iterator[_Device]:
+    for node in nodes:
+        if node.compounded_nodes is not None or node.node_type == "tier":
+            yield from _devices(node.compounded_nodes or ())
+        else:
+            yield node
+
+
+def _cables(graph: _Graph, devices: dict[str, _Device]) -> Iterator[list[_End]]:
+    for link in (each for group in graph.links for each in group.compounded_links or [group]):
+        ends = [end.partition(":")[::2] for end in link.id.split(_BETWEEN)]
+        if len(ends) != 2 or any(device not in devices for device, _ in ends):
+            raise ReplyError(f"link {link.id[:80]} does not join two devices of the graph", "Fetch the graph again.")
+        # A link with no ports is one cable, and the peer's name stands in for the port's.
+        yield [
+            _End(devices[device].name, port or devices[peer].name, devices[device].is_switch)
+            for (device, port), (peer, _) in zip(ends, reversed(ends), strict=True)
+        ]
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    adapters: dict[str, set[EdgeCable]] = {}
+    links: defaultdict[str, set[Link]] = defaultdict(set)
+    for graph in (graph for page in pages for graph in page.graphs):
+        devices = {device.id: device for device in _devices(graph.nodes)}
+        for name in (device.name for device in devices.values() if device.is_switch):
+            if not name or name in adapters:
+                cause = f"two switches are named {name}" if name else "a switch has no name"
+                raise ReplyError(cause, "Name each switch, or read one premises at a time with `premises`.")
+            adapters[name] = set()
+        for ends in _cables(graph, devices):
+            near, far = sorted(ends, key=lambda end: (not end.is_switch, end.device, port_number(end.port)))
+            # A switch's management port leads out of the fabric.
+            if not near.is_switch or any(end.is_switch and _MANAGEMENT_PORT.fullmatch(end.port) for end in ends):
+                continue
+            if far.is_switch:
+                links[near.device].add((port_number(near.port), far.device, port_number(far.port), ""))
+            else:
+                adapter = (f"{far.device}:{far.port}", 1, "", f"{far.device} {far.port}")
+                adapters[near.device].add((port_number(near.port), *adapter))
+    if adapters and not any(adapters.values()):
+        raise ReplyError("the graph has switches but no host", "NetQ learns of hosts by LLDP, so run lldpd on them.")
+    return Snapshot(
+        {
+            name: Switch(id=name, description=name, ports=0, adapters=sorted(cables), links=sorted(links[name]))
+            for name, cables in adapters.items()
+        }
+    )
+
+
+DIALECT = Dialect(
+    "a NetQ topology graph",
+    r'"compounded_(?:nodes|links)"\s*:',
+    _Page,
+    _snapshot,
+    unwrap=lambda document: list_under("graphs", [document] if isinstance(document, dict) else document),
+)
+
+
+class _Premises(Wire):
+    opid: int
+    name: str = ""
+    config_key_viewed: bool = False
+
+
+class _Account(Wire):
+    premises: tuple[_Premises, ...] = ()
+
+
+def _chosen(account: _Account, name: str | None) -> list[_Premises]:
+    ready = [each for each in account.premises if each.config_key_viewed]
+    if chosen := [each for each in ready if name in (None, each.name)]:
+        return chosen
+    names = sorted(each.name for each in ready)
+    if name and names:
+        raise ReplyError(f"there is no premises '{name}'", suggest(name, names, f"Pick from {', '.join(names)}."))
+    raise ReplyError("the account has no premises that is set up")
+
+
+def fetch(source: NetqSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client, bearer
+
+    assert source.url and source.password
+    login = {"username": source.username, "password": reveal(source.password)}
+    with Client(source.url, Deadline(source.timeout), ca_file=local_path(source.ca_file, root)) as client:
+
+        def graph(premises: _Premises, token: str) -> _Page:
+            chosen = client.request("GET", f"api/netq/auth/v1/select/opid/{premises.opid}", headers=bearer(token))
+            reply = client.request(
+                "POST",
+                "api/netq/telemetry/v1/object/topologygraph/fetch-topology",
+                query={"timestamp": 0},
+                headers=bearer(access_token(chosen.json())),
+                json={"filters": [], "subgroupNestingDepth": 2},
+            )
+            if not isinstance(graphs := reply.json(), list):
+                raise ReplyError(f"the reply for premises {premises.name} is not a list of graphs")
+            return DIALECT.read_page(graphs)
+
+        def graphs() -> list[_Page]:
+            reply = client.request("POST", "api/netq/auth/v1/login", json=login)
+            token = access_token(reply.json() if reply.body.strip() else None)
+            return [graph(each, token) for each in _chosen(checked(_Account, reply.json()), source.premises)]
+
+        return DIALECT.fetched(source, graphs)

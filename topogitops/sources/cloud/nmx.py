@@ -1,0 +1,51 @@
+"""The compute nodes of NetQ's NMX, with their NVLink domains."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import Field
+
+from topogitops.model.cloud_sources import NmxSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import local_path, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, instance, list_under, listing
+
+
+class _ComputeNode(Wire):
+    id: str = Field(default="", validation_alias="ID")
+    name: str = ""
+    domain: str = Field(default="", validation_alias="DomainUUID")
+    gpus: tuple[object, ...] | None = Field(default=None, validation_alias="GpuIDList")
+
+
+class _Page(Page):
+    items: tuple[_ComputeNode, ...]
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(each.id or each.name, (), each.name, each.domain.lower(), gpus=len(each.gpus) if each.gpus else None)
+        for page in pages
+        for each in page.items
+    )
+
+
+DIALECT = Dialect(
+    "a list of NMX compute nodes",
+    r'"DomainUUID"\s*:',
+    _Page,
+    _snapshot,
+    "No compute node has a DomainUUID. Check that NMX manages an NVLink domain.",
+    lambda document: list_under("items", document),
+)
+
+
+def fetch(source: NmxSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client, basic
+
+    assert source.url and source.username and source.password
+    login = basic(source.username, reveal(source.password))
+    with Client(source.url, Deadline(source.timeout), login, local_path(source.ca_file, root)) as client:
+        return DIALECT.fetch(source, lambda _: client.get("nmx/v1/compute-nodes"))

@@ -1,0 +1,98 @@
+"""Kubernetes Nodes, each with its instance ID and labels. What the labels mean is decided when resolving."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from topogitops.model.cloud_sources import KubernetesSource
+from topogitops.model.label_presets import KNOWN_LABELS
+from topogitops.model.names import HOST_NAME
+from topogitops.model.snapshot import HostFacts, Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud import kube
+from topogitops.sources.cloud.login import local_path
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, ReplyError, Wire, list_under
+
+# A GKE Node's providerID ends in the instance's name.
+_GKE_INSTANCE = "container.googleapis.com/instance_id"
+
+
+class _Metadata(Wire):
+    name: str
+    labels: dict[str, str] = Field(default={})
+    annotations: dict[str, object] = Field(default={})
+    deletion_timestamp: str = ""
+
+
+class _Spec(Wire):
+    provider_id: str = Field(default="", validation_alias="providerID")
+
+
+class _Node(Wire):
+    kind: str = "Node"
+    metadata: _Metadata
+    spec: _Spec = Field(default_factory=_Spec)
+
+
+class _ListMetadata(Wire):
+    token: str = Field(default="", validation_alias="continue")
+
+
+class _Page(Page):
+    items: tuple[_Node, ...]
+    metadata: _ListMetadata = Field(default_factory=_ListMetadata)
+
+    @property
+    def token(self) -> str:
+        return self.metadata.token
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    hosts = {}
+    for node in (node for page in pages for node in page.items if node.kind == "Node"):
+        metadata = node.metadata
+        if not HOST_NAME.fullmatch(metadata.name):
+            raise ReplyError(f"no Node can have the name {metadata.name[:80]!r}")
+        if not metadata.deletion_timestamp:
+            instance = str(metadata.annotations.get(_GKE_INSTANCE) or node.spec.provider_id.rpartition("/")[2])
+            hosts[metadata.name] = HostFacts(name=metadata.name, instance=instance or None, labels=metadata.labels)
+    # A saved list is read before its source is known, so any label may matter but ours and those that tick.
+    return _with_labels(Snapshot(hosts=hosts), lambda key: "topograph.run/" not in key and "timestamp" not in key)
+
+
+def _with_labels(snapshot: Snapshot, keeps: Callable[[str], bool]) -> Snapshot:
+    return Snapshot(
+        hosts={
+            name: facts.model_copy(update={"labels": {key: text for key, text in facts.labels.items() if keeps(key)}})
+            for name, facts in snapshot.hosts.items()
+        }
+    )
+
+
+def narrow(source: KubernetesSource, snapshot: Snapshot) -> Snapshot:
+    """Only the labels that can state a topology, so that no other changes the snapshot."""
+    return _with_labels(snapshot, KNOWN_LABELS.union(source.named_labels).__contains__)
+
+
+def _unwrap(document: Any) -> Any:
+    return list_under("items", [document] if isinstance(document, dict) and document.get("kind") == "Node" else document)
+
+
+DIALECT = Dialect("a list of Kubernetes Nodes", r'"kind"\s*:\s*"Node(?:List)?"', _Page, _snapshot, unwrap=_unwrap)
+
+
+def _trim(node: kube.Node) -> kube.Node:
+    metadata = node["metadata"]
+    kept = {key: metadata.get(key) for key in ("name", "labels", "deletionTimestamp")}
+    kept["annotations"] = {_GKE_INSTANCE: (metadata.get("annotations") or {}).get(_GKE_INSTANCE)}
+    return {"metadata": kept, "spec": node.get("spec")}
+
+
+def fetch(source: KubernetesSource, root: Path) -> Reading:
+    deadline = Deadline(source.timeout)
+    with kube.connect(deadline, local_path(source.kubeconfig, root), source.context, source.in_cluster) as connection:
+        nodes = connection.list_nodes(deadline, trim=_trim).nodes
+    return Reading(narrow(source, DIALECT.fetch(source, lambda _: nodes).snapshot))

@@ -1,0 +1,53 @@
+"""Nscale's topology API."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from topogitops.model.cloud_sources import NscaleSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud.login import local_path, reveal
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, by_count, instance, list_under, listing
+
+
+class _Server(Wire):
+    server_id: str = ""
+    instance_id: str = ""  # its name in version 1
+    network_node_path: tuple[str, ...] = ()  # root first
+    block_id: str = ""
+
+
+class _Page(Page):
+    results: tuple[_Server, ...]
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(each.server_id or each.instance_id, reversed(each.network_node_path), domain=each.block_id)
+        for page in pages
+        for each in page.results
+    )
+
+
+DIALECT = Dialect(
+    "an Nscale topology",
+    r'"network_node_path"\s*:',
+    _Page,
+    _snapshot,
+    "Check the organization and the region.",
+    lambda document: list_under("results", document),
+)
+
+
+def fetch(source: NscaleSource, root: Path) -> Reading:
+    from topogitops.sources.cloud.http import Client, bearer
+
+    assert source.url and source.token and source.organization and source.region
+    headers = bearer(reveal(source.token)) | {"X-Organization": source.organization, "X-Region": source.region}
+    with Client(source.url, Deadline(source.timeout), headers, local_path(source.ca_file, root)) as client:
+
+        def ask(_pages: int, offset: int) -> _Page:
+            return DIALECT.read_page(client.get("v2/topology", {"limit": 100, "offset": offset}))
+
+        return DIALECT.fetched(source, lambda: by_count(ask, lambda page: len(page.results)))

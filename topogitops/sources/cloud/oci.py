@@ -1,0 +1,114 @@
+"""OCI's compute hosts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from topogitops.model.cloud_sources import OciSource
+from topogitops.model.snapshot import Snapshot
+from topogitops.sources.capture import Reading
+from topogitops.sources.cloud import sdk
+from topogitops.sources.cloud.login import local_path
+from topogitops.sources.cloud.patience import Deadline
+from topogitops.sources.cloud.replies import Dialect, Page, Wire, instance, list_under, listing
+
+_ACCESS = "Check `auth`, the OCI configuration file and its key, and that a policy lets them read compute hosts."
+
+
+class _Location(Wire):
+    rack: str = ""
+
+
+class _AdditionalData(Wire):
+    location_details: _Location = Field(default_factory=_Location)
+
+
+class _Host(Wire):
+    instance_id: str = ""  # none where the host is idle
+    local_block_id: str = ""
+    network_block_id: str = ""
+    hpc_island_id: str = ""
+    gpu_memory_fabric_id: str = ""
+    additional_data: _AdditionalData = Field(default_factory=_AdditionalData)
+
+
+class _Page(Page):
+    items: tuple[_Host, ...]
+    opc_next_page: str = ""
+
+    @property
+    def token(self) -> str:
+        return self.opc_next_page
+
+
+def _snapshot(pages: Sequence[_Page]) -> Snapshot:
+    return listing(
+        instance(
+            host.instance_id,
+            (host.local_block_id, host.network_block_id, host.hpc_island_id),
+            domain=host.gpu_memory_fabric_id,
+            sub_domain=host.additional_data.location_details.rack,
+        )
+        for page in pages
+        for host in page.items
+        if host.instance_id
+    )
+
+
+def _unwrap(document: Any) -> Any:
+    """The command line puts the reply under `data`, and the page token beside it. `get` prints one host."""
+    token = None
+    if isinstance(document, dict) and "data" in document:
+        document, token = document["data"], document.get("opc-next-page")
+    page = list_under("items", [document] if isinstance(document, dict) and "id" in document else document)
+    return page | {"opc_next_page": token} if token and isinstance(page, dict) else page
+
+
+DIALECT = Dialect(
+    "an OCI compute host list",
+    r'"(?:(?:local|network)(?:BlockId|-block-id|_block_id)|hpcIslandId|hpc[-_]island[-_]id)"\s*:',
+    _Page,
+    _snapshot,
+    "OCI states it only for the hosts of a dedicated capacity pool.",
+    _unwrap,
+)
+
+
+def fetch(source: OciSource, root: Path) -> Reading:
+    oci = sdk.load("oci", "oci")
+
+    def refusal(error: Any) -> sdk.Refusal | None:
+        is_refusal = isinstance(error, oci.exceptions.ServiceError)
+        return sdk.Refusal(error.status, error.code or "", error.headers) if is_refusal else None
+
+    def connect(seconds: float) -> Any:
+        options = {
+            "service_endpoint": source.url,
+            "timeout": seconds,
+            "retry_strategy": oci.retry.NoneRetryStrategy(),
+            "circuit_breaker_strategy": oci.circuit_breaker.NoCircuitBreakerStrategy(),
+        }
+        if source.auth == "instance-principal":
+            config, options["signer"] = {}, oci.auth.signers.InstancePrincipalsSecurityTokenSigner()
+        else:
+            config = oci.config.from_file(str(local_path(source.config_file, root)), source.profile)
+        return oci.core.ComputeClient(config | ({"region": source.region} if source.region else {}), **options)
+
+    network_errors = (oci.exceptions.BaseRequestException, oci.exceptions.BaseConnectTimeout)
+    api = sdk.Service("OCI", Deadline(source.timeout), refusal, _ACCESS, network_errors)
+    client = api.call(connect)
+
+    def in_full(host: Any) -> Any:
+        if source.racks and host.instance_id and host.gpu_memory_fabric_id:
+            details = api.call(lambda _: client.get_compute_host(host.id)).data
+            return oci.util.to_dict(host) | {"additional_data": details.additional_data}
+        return oci.util.to_dict(host)
+
+    def ask(token: str | None) -> object:
+        reply = api.call(lambda _: client.list_compute_hosts(source.compartment, **({"page": token} if token else {})))
+        hosts = getattr(reply.data, "items", None)
+        return {"opc_next_page": reply.next_page} | ({} if hosts is None else {"items": list(map(in_full, hosts))})
+
+    return DIALECT.fetch(source, ask)
