@@ -19,7 +19,9 @@ _EKS = "topology.k8s.aws/network-node-layer-"
 PRESETS = {
     "eks": Preset(tuple(f"{_EKS}{layer}" for layer in (4, 3, 2, 1)), "topology.k8s.aws/ultraserver-id", f"{_EKS}4"),
     "gke": Preset(tuple(f"cloud.google.com/gce-topology-{tier}" for tier in ("subblock", "block", "cluster"))),
-    "oke": Preset(tuple(f"oci.oraclecloud.com/rdma.{tier}_id" for tier in ("local_block", "network_block", "hpc_island"))),
+    "oke": Preset(
+        tuple(f"oci.oraclecloud.com/rdma.{tier}_id" for tier in ("local_block", "network_block", "hpc_island"))
+    ),
     "nebius": Preset(
         tuple(f"topology.nebius.com/{tier}" for tier in ("tier-1", "tier-2", "gpu-cluster-id")),
         "topology.nebius.com/tier-0",

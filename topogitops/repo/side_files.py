@@ -1,4 +1,4 @@
-"""The files of the user's that cluster.yaml names: a node-name-map, instance maps, and a slurm.conf with its includes."""
+"""The user's files that cluster.yaml names: a node-name-map, instance maps, and a slurm.conf with its includes."""
 
 import os
 from dataclasses import dataclass, field

@@ -39,7 +39,9 @@ def name_instances(inventory: Inventory) -> tuple[Inventory, list[Finding]]:
         findings += found
         # Label values often repeat, as rack 1 does in each row. An API's IDs should not.
         if repeated and not isinstance(source, KubernetesSource):
-            message = f"source {source.name} puts {_some(repeated)} under different switches, so each counts as several."
+            message = (
+                f"source {source.name} puts {_some(repeated)} under different switches, so each counts as several."
+            )
             findings.append(Finding("several-parents", message, switches=tuple(repeated)))
     return replace(inventory, snapshots=snapshots, lock=lock), findings
 
@@ -132,8 +134,9 @@ def _without_provisional_names(
     for old, new in sorted(renames.items()):
         if new:
             kept.setdefault(new, lock.host_named[old].model_copy(update={"name": new}))
+    # Not a copy, which would keep the cached index of hosts.
     fields = {field: getattr(lock, field) for field in Lock.model_fields}
-    return Lock(**fields | {"hosts": sorted(kept.values(), key=lambda host: natural_key(host.name))})
+    return Lock.model_validate(fields | {"hosts": sorted(kept.values(), key=lambda host: natural_key(host.name))})
 
 
 def _some(names: Collection[str]) -> str:

@@ -36,14 +36,20 @@ def labelled_nodes(inventory: Inventory, source: KubernetesSource) -> tuple[dict
             "Check the key. If it is new in cluster.yaml, run `topogitops discover`."
         )
         findings.append(Finding("unknown-label", message))
-    elif partial := sorted(name for name in nodes if not hosts[name].path and any(map(nodes[name].labels.get, preset.tiers))):
+    elif partial := sorted(
+        name for name in nodes if not hosts[name].path and any(map(nodes[name].labels.get, preset.tiers))
+    ):
         message = f"{hostlist.brief(partial)}: only some of the labels {', '.join(preset.tiers)}, so no known switch."
         findings.append(Finding("missing-label", message, tuple(partial)))
     if any(each.path for each in hosts.values()):
         return hosts, findings
 
     # With no tiers it only tells which Nodes exist, and a control-plane Node is no host of the cluster for that.
-    ours = {short_name(host.name).lower() for host in inventory.lock.hosts if source.name in (host.source, host.domain_source)}
+    ours = {
+        short_name(host.name).lower()
+        for host in inventory.lock.hosts
+        if source.name in (host.source, host.domain_source)
+    }
     hosts = {name: each for name, each in hosts.items() if each.domain or short_name(name) in ours}
     if not hosts and len(inventory.config.sources) == 1:
         raise InputError(_no_topology(source, len(nodes), in_use, unknown, at))
@@ -54,7 +60,9 @@ def _preset(source: KubernetesSource, in_use: Mapping[str, int]) -> Preset:
     """Without the tiers that no Node has, unless the user named them."""
     preset = PRESETS.get(source.preset, Preset())
     if source.preset == "auto":
-        nodes_of = {each: max(in_use.get(key or "", 0) for key in (*each.tiers, each.domain)) for each in PRESETS.values()}
+        nodes_of = {
+            each: max(in_use.get(key or "", 0) for key in (*each.tiers, each.domain)) for each in PRESETS.values()
+        }
         preset = max(nodes_of, key=nodes_of.__getitem__)
     return preset._replace(tiers=source.tier_labels or tuple(key for key in preset.tiers if key in in_use))
 
@@ -62,7 +70,13 @@ def _preset(source: KubernetesSource, in_use: Mapping[str, int]) -> Preset:
 def _instance(node: HostFacts, preset: Preset, source: KubernetesSource) -> Instance:
     labels = node.labels
     path = tuple(labels.get(key, "") for key in preset.tiers if key != preset.optional or labels.get(key))
-    keys = [source.domain_label] if source.domain_label else [] if source.preset == "none" else [CLIQUE_LABEL, preset.domain]
+    keys = (
+        [source.domain_label]
+        if source.domain_label
+        else []
+        if source.preset == "none"
+        else [CLIQUE_LABEL, preset.domain]
+    )
     domain, clique = next((labels[key] for key in keys if key and labels.get(key)), None), None
     if domain and (parts := _CLIQUE.fullmatch(domain)):
         # GPUs that are attached to no fabric report all zeros.

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from topogitops.model.errors import InputError, Problem
-from topogitops.render.kubernetes.known_nodes import known_nodes
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
 from topogitops.model.kubernetes_names import is_dns_name
@@ -11,6 +10,7 @@ from topogitops.model.kubernetes_options import Kubernetes
 from topogitops.model.levels import place
 from topogitops.model.names import in_order
 from topogitops.model.settings import Selection
+from topogitops.render.kubernetes.known_nodes import known_nodes
 from topogitops.render.rendering import hosts_finding, no_host_selected
 
 
@@ -68,7 +68,9 @@ def all_nodes(inventory: Inventory, virtual: bool = False) -> tuple[list[Node], 
     return [nodes[name] for name in in_order(nodes)], findings
 
 
-def placed_nodes(inventory: Inventory, kind: str, selection: Selection, virtual: bool = False) -> tuple[list[Node], list[Finding]]:
+def placed_nodes(
+    inventory: Inventory, kind: str, selection: Selection, virtual: bool = False
+) -> tuple[list[Node], list[Finding]]:
     """`virtual` Nodes are made by the output, so they need not exist."""
     nodes, findings = all_nodes(inventory, virtual)
     selected = [node for node in nodes if node.place and selection.keeps_host(node.host)]

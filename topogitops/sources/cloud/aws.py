@@ -64,7 +64,9 @@ def fetch(source: AwsSource, _root: Path) -> Reading:
         session = boto3.Session(profile_name=source.profile, region_name=source.region)
         return session.client("ec2", endpoint_url=source.url, config=config)
 
-    ec2 = sdk.Service("EC2", Deadline(source.timeout), refusal, _ACCESS, (errors.ConnectionError, errors.HTTPClientError))
+    ec2 = sdk.Service(
+        "EC2", Deadline(source.timeout), refusal, _ACCESS, (errors.ConnectionError, errors.HTTPClientError)
+    )
     client = ec2.call(connect)
 
     def ask(method: Any, token: str | None, **arguments: object) -> Any:

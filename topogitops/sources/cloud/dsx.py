@@ -45,8 +45,8 @@ def _snapshot(pages: Sequence[_Page]) -> Snapshot:
             domains[node.node_id].add(node.accelerated_network_id)
     paths: dict[str, list[str]] = {node: [] for node in leaves}
     for tier in _tiers(leaves, parents):
-        for node, switch_name in tier.items():
-            paths[node].append(switch_name)
+        for key, name in tier.items():
+            paths[key].append(name)
     return listing(
         instance(node, paths[node], domain=domain) for node in leaves for domain in domains[node] - {""} or {""}
     )

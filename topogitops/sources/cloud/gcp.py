@@ -91,7 +91,9 @@ def fetch(source: GcpSource, _root: Path) -> Reading:
         if not isinstance(error, errors.GoogleAPICallError):
             return None
         throttled = "ratelimitexceeded" in str(error.errors).lower()
-        return sdk.Refusal(int(error.code or 0), type(error).__name__, getattr(error.response, "headers", None), throttled)
+        return sdk.Refusal(
+            int(error.code or 0), type(error).__name__, getattr(error.response, "headers", None), throttled
+        )
 
     def connect(_seconds: float) -> Any:
         token = source.token and sdk.load("google.oauth2.credentials", "gcp").Credentials(reveal(source.token))

@@ -97,7 +97,9 @@ def _add(snapshot: Snapshot, host: str, document: _Document) -> None:
 def update(stored: Snapshot, fresh: Snapshot) -> Snapshot:
     """Hosts that did not answer keep their facts, unless their instance now has another name."""
     claimed = {facts.instance for facts in fresh.hosts.values()} - {None}
-    kept = {name: facts for name, facts in stored.hosts.items() if name not in fresh.hosts and facts.instance not in claimed}
+    kept = {
+        name: facts for name, facts in stored.hosts.items() if name not in fresh.hosts and facts.instance not in claimed
+    }
     ids = {facts.instance or name for name, facts in kept.items()}
     return Snapshot(
         hosts=kept | fresh.hosts,

@@ -18,7 +18,9 @@ def parse(data: bytes, origin: str) -> dict[str, str]:
     problems, host_first = Problems(), False
     for number, line in enumerate(decode(data, origin).split("\n"), start=1):
         text = line.partition("#")[0]
-        cells = [cell for cell in _SEPARATOR.split(re.sub(r"(?i)\b(instance|host|node) (id|name)\b", r"\1\2", text)) if cell]
+        cells = [
+            cell for cell in _SEPARATOR.split(re.sub(r"(?i)\b(instance|host|node) (id|name)\b", r"\1\2", text)) if cell
+        ]
         if len(cells) == 2 and not names and any(map(_INSTANCE_HEADING.fullmatch, cells)):
             host_first = _HOST_HEADING.fullmatch(cells[0]) is not None
         elif len(cells) == 2:

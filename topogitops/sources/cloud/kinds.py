@@ -3,7 +3,21 @@
 from topogitops.model.cloud_sources import KubernetesSource
 from topogitops.model.snapshot import Snapshot
 from topogitops.model.source_base import BaseSource
-from topogitops.sources.cloud import aws, dsx, gcp, generic, host_metadata, lambda_cloud, nebius, netq, nmx, nodes, nscale, oci, replies
+from topogitops.sources.cloud import (
+    aws,
+    dsx,
+    gcp,
+    generic,
+    host_metadata,
+    lambda_cloud,
+    nebius,
+    netq,
+    nmx,
+    nodes,
+    nscale,
+    oci,
+    replies,
+)
 from topogitops.sources.kind import Format, SourceKind
 
 _MAP = "instanceMap: instances.txt\n"
@@ -13,7 +27,7 @@ _SAMPLES = {
     "gcp": f"project: my-project\nzone: us-central1-a\n{_MAP}",
     "oci": f"compartment: ocid1.tenancy.oc1..example\nauth: instance-principal\n{_MAP}",
     "nebius": f"project: project-example\ntoken: {{env: NEBIUS_IAM_TOKEN}}\n{_MAP}",
-    "nscale": f"url: https://radar.example.com\norganization: my-org\nregion: my-region\ntoken: {{env: NSCALE_TOKEN}}\n{_MAP}",
+    "nscale": f"url: https://radar.example.com\norganization: org\nregion: no-1\ntoken: {{env: NSCALE_TOKEN}}\n{_MAP}",
     "lambda": f"workspace: my-workspace\nregion: us-east-1\ntoken: {{env: LAMBDA_API_KEY}}\n{_MAP}",
     "dsx": f"url: https://dsx.example.com\nvpc: my-vpc\ntoken: {{env: DSX_TOKEN}}\n{_MAP}",
     "netq": _NETQ,

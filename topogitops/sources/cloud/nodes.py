@@ -78,7 +78,9 @@ def narrow(source: KubernetesSource, snapshot: Snapshot) -> Snapshot:
 
 
 def _unwrap(document: Any) -> Any:
-    return list_under("items", [document] if isinstance(document, dict) and document.get("kind") == "Node" else document)
+    return list_under(
+        "items", [document] if isinstance(document, dict) and document.get("kind") == "Node" else document
+    )
 
 
 DIALECT = Dialect("a list of Kubernetes Nodes", r'"kind"\s*:\s*"Node(?:List)?"', _Page, _snapshot, unwrap=_unwrap)

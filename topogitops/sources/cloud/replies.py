@@ -139,7 +139,9 @@ def narrow(source: BaseSource, snapshot: Snapshot) -> Snapshot:
         return snapshot
     return Snapshot(
         instances={
-            key: each.model_copy(update={"tags": {tag: text for tag, text in each.tags.items() if tag == source.name_tag}})
+            key: each.model_copy(
+                update={"tags": {tag: text for tag, text in each.tags.items() if tag == source.name_tag}}
+            )
             for key, each in snapshot.instances.items()
         }
     )
