@@ -119,7 +119,7 @@ class Aws(Cloud):
         items = "".join(
             f"<item><instanceId>{each.id}</instanceId>"
             + (f"<capacityBlockId>{each.domain}</capacityBlockId>" if each.domain else "")
-            + f"<networkNodeSet>{''.join(f'<item>{switch}</item>' for switch in each.path[::-1])}</networkNodeSet></item>"
+            + f"<networkNodeSet>{''.join(f'<item>{hop}</item>' for hop in each.path[::-1])}</networkNodeSet></item>"
             for each in machines
         )
         body = f"<instanceSet>{items}</instanceSet>" + (f"<nextToken>{token}</nextToken>" if token else "")

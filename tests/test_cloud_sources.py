@@ -129,7 +129,7 @@ def test_an_unknown_certificate_is_refused(cloud, site, tmp_path, monkeypatch):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
     with cloud.running(tmp_path, monkeypatch, context) as source:
-        assert "is not trusted" in refusal(configure(site, source))
+        assert "is not trusted" in refusal(configure(site, source | {"timeout": 30}))
     assert cloud.asked == 0
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from pydantic import Field
 
@@ -16,7 +15,7 @@ from topogitops.sources.capture import Reading, Text
 from topogitops.sources.cloud import json_text
 from topogitops.sources.cloud.replies import ReplyError, Wire, checked, instance
 
-_PREFIX = r"(?:\S+: +)?"
+_PREFIX = r"(?:[\w.,\[\]-]+: +)?"
 _OPENING = re.compile(rf'^{_PREFIX}\{{\s*{_PREFIX}\s*"', re.M)
 _OWN = r'"cloud"\s*:\s*"\w+",\s*{0}\s*"instanceId"|"instanceId"\s*:\s*"[^"]*",\s*{0}\s*"(?:cloud|rdmaTopologyData)"'
 _FIRST_KEYS = re.compile(rf'"customer[A-Z]\w+"\s*:|{_OWN.format(_PREFIX)}')
@@ -37,7 +36,7 @@ class _Document(_Rdma):
 def recognises(text: str) -> bool:
     """By how the outermost object starts, since other documents embed this one."""
     opening = _OPENING.search(text, 0, 4096)
-    if not opening or "{" in text[: opening.start()].rpartition("$")[2]:
+    if not opening:
         return False
     return _FIRST_KEYS.match(text, opening.end() - 1) is not None or _is_raw(text, opening.end() - 1)
 
@@ -58,8 +57,7 @@ def _answers(text: Text) -> dict[str, str]:
 def parse(text: Text) -> Reading:
     documents, failed = {}, []
     if json_text.sign('"')(text.content) and not re.search(r"^-{10,}$", text.content, re.M):
-        name = re.sub(r"(?i)\.json(\.gz)?$", "", text.file_name or "")
-        found, host = json_text.documents(text), per_host.host_of_file(replace(text, file_name=name))
+        found, host = json_text.documents(text), per_host.host_of_file(text)
         if not host or len(found) > 1:
             cure = "Name a file after each host, as in gpu001.json, or keep the `HOST: ` that pdsh or clush adds."
             raise InputError(Problem("it does not say which host each answer is from", cure, text.origin))

@@ -107,7 +107,7 @@ def _record(found: Any) -> dict[str, object]:
 
 
 def _connect(source: NebiusSource, root: Path) -> Any:
-    options: dict[str, object] = {}
+    options: dict[str, object] = {"user_agent_prefix": "topogitops"}
     if source.credentials_file:
         options["credentials_file_name"] = local_path(source.credentials_file, root)
     else:
@@ -130,10 +130,14 @@ def fetch(source: NebiusSource, root: Path) -> Reading:
     api = sdk.Service("Nebius", Deadline(source.timeout), refusal, _ACCESS, (TimeoutError,))
     channel = api.call(lambda _: _connect(source, root))
 
+    def request(token: str | None, seconds: float) -> Any:
+        page = compute.ListInstancesRequest(parent_id=source.project, page_size=200, page_token=token or "")
+        call = compute.InstanceServiceClient(channel).list(page, timeout=seconds, auth_timeout=seconds, retries=0)
+        call.wait_for_ready = False  # or a wrong address or certificate shows only as a time-out
+        return call.wait()
+
     def ask(token: str | None) -> object:
-        client = compute.InstanceServiceClient(channel)
-        request = compute.ListInstancesRequest(parent_id=source.project, page_size=200, page_token=token or "")
-        reply = api.call(lambda seconds: client.list(request, timeout=seconds, auth_timeout=seconds, retries=0).wait())
+        reply = api.call(lambda seconds: request(token, seconds))
         return {"items": [_record(each) for each in reply.items], "next_page_token": reply.next_page_token}
 
     try:

@@ -21,7 +21,7 @@ _MANAGEMENT_PORT = re.compile(r"(eth|mgmt)[0-9]")
 
 
 class _Device(Wire):
-    id: str
+    id: str = ""  # a tier, which only holds devices, may have none
     name: str = ""
     tier: int = -1
     device_type: str = ""

@@ -22,6 +22,8 @@ from topogitops.sources.cloud import json_text
 from topogitops.sources.cloud.patience import all_pages
 from topogitops.sources.kind import Format
 
+_REASONS = {"missing": "is missing", "model_type": "should be an object", "tuple_type": "should be a list"}
+
 
 class ReplyError(Exception):
     """What is wrong with a reply: the input's fault if it was saved, and the service's if it was fetched."""
@@ -68,7 +70,7 @@ def checked(model: type[W], document: object) -> W:
     except ValidationError as error:
         # Not the value, since an instance's record can hold secrets.
         first = error.errors()[0]
-        reason = "should be an object" if first["type"] == "model_type" else first["msg"].removeprefix("Input ").lower()
+        reason = _REASONS.get(first["type"], first["msg"].removeprefix("Input "))
         raise ReplyError(f"{dotted(first['loc']) or 'the reply'}: {reason}") from None
 
 
