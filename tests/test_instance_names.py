@@ -176,3 +176,20 @@ def test_oci_metadata_through_pdsh_or_clush(indent, gathered):
 def test_metadata_must_name_its_host():
     with pytest.raises(InputError, match="which host"):
         read_capture(rdma(FIRST).encode(), "standard input")
+
+
+def test_init_reads_the_map_and_sees_the_domains_and_switches(site):
+    configure(site).config.unlink()
+    site.init(AWS, "--set", "instanceMap=instances.txt", "--output", "slurm-yaml")
+    assert site.show()["counts"] == {"hosts": 9, "switches": 7, "links": 0}
+    assert "nvlink: {kind: block}" in site.config.read_text()
+
+
+def test_init_names_the_settings_that_a_live_source_lacks(site):
+    assert "region: us-east-1" in site.refuses("init", "prod", "--source", "aws")
+
+
+def test_retiring_a_host_keeps_the_metadata_of_the_rest(site):
+    site.init("".join(f"{each.host}: {rdma(each)}\n" for each in MACHINES[:2])).run("retire", "gpu1")
+    site.discover(f"gpu3: {rdma(MACHINES[2])}\n")
+    assert site.show()["counts"]["switches"] == 4

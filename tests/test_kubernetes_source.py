@@ -145,7 +145,7 @@ def test_a_real_api_server_is_paged_and_only_topology_changes_the_snapshot(api, 
     site.run("discover")
     assert site.files() == files
     site.discover(api.run("get", "nodes", "--output=json"))
-    assert column(site, "tiers") == PATHS
+    assert site.files() == files
     api.run("delete", "node", "gpu8")
     site.run("discover")
     api.apply(eks_node(MACHINES[7]))

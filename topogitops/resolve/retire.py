@@ -7,7 +7,6 @@ from topogitops.model.errors import Problem, Problems, suggest
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Lock, Tombstone
 from topogitops.model.names import natural_key, short_name
-from topogitops.model.snapshot import Snapshot
 
 
 def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
@@ -19,7 +18,7 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
     for source in per_host & snapshots.keys():
         facts = snapshots[source].hosts
         if gone := {name for name in facts if _spelling(name) in spellings}:
-            snapshots[source] = Snapshot(hosts={name: facts[name] for name in facts.keys() - gone})
+            snapshots[source] = replace(snapshots[source], hosts={name: facts[name] for name in facts.keys() - gone})
             dropped |= set(map(_spelling, gone))
     tombstones = {each.name: each for each in lock.tombstones}
     declared = {name for entry in config.declared.hosts for name in hostlist.expand(entry.names)}

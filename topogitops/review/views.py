@@ -9,6 +9,7 @@ from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host
 from topogitops.model.names import NO_TOPOLOGY, counted, in_order
 from topogitops.resolve.inside import host_cables, insides
+from topogitops.resolve.instances import name_instances
 from topogitops.review.gpu_lines import gpu_lines
 from topogitops.review.summary import shape
 
@@ -16,7 +17,7 @@ from topogitops.review.summary import shape
 def _counts(inventory: Inventory) -> dict[str, int]:
     switches = [switch for snapshot in inventory.snapshots.values() for switch in snapshot.switches.values()]
     links = sum(switch.cable_count for switch in switches)
-    stated = sum(len(snapshot.tree) for snapshot in inventory.snapshots.values())
+    stated = sum(len(snapshot.tree) for snapshot in name_instances(inventory)[0].snapshots.values())
     return {"hosts": len(inventory.lock.hosts), "switches": len(switches) + stated, "links": links}
 
 

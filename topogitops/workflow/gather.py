@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem, Problems
+from topogitops.model.snapshot import Snapshot
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import Files
 from topogitops.repo.paths import select_clusters
 from topogitops.sources import command, registry
 from topogitops.sources.capture import Capture
+from topogitops.sources.cloud.kinds import narrow
 from topogitops.sources.saved import read_saved
 from topogitops.workflow.build import Build, build
 from topogitops.workflow.routing import route
@@ -45,8 +47,13 @@ def rediscover(clusters: list[Cluster], saved: Sequence[str], folder: Path, prob
     return builds
 
 
+def snapshots_of(cluster: Cluster, captures: dict[str, Capture]) -> dict[str, Snapshot]:
+    sources = {source.name: source for source in cluster.file.config.sources}
+    return {name: narrow(sources[name], capture.snapshot) for name, capture in captures.items()}
+
+
 def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
-    result = build(cluster, cluster.load({source: capture.snapshot for source, capture in fresh.items()}), fresh)
+    result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh)
     stored = {name: each for name, each in result.before.snapshots.items() if name not in fresh}
     for source in fresh:
         with suppress(InputError):  # a damaged snapshot is mended by this very run

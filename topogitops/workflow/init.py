@@ -22,13 +22,15 @@ from topogitops.repo.paths import ClusterPaths, check_folder_name
 from topogitops.repo.schemas import schema_files
 from topogitops.resolve.descriptions import homonyms
 from topogitops.resolve.evidence import described_hosts
+from topogitops.resolve.instances import name_instances
 from topogitops.sources import node_name_map
 from topogitops.sources.capture import Capture
-from topogitops.sources.registry import KINDS
+from topogitops.sources.registry import KINDS, is_live
 from topogitops.sources.saved import read_file, read_saved
 from topogitops.workflow import template
 from topogitops.workflow.build import Build, build
 from topogitops.workflow.discover import ask_sources
+from topogitops.workflow.gather import snapshots_of
 from topogitops.workflow.routing import join, refuse_overlap
 
 DEFAULT_OUTPUTS = ("slurm-tree", "node-labels")
@@ -112,15 +114,21 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
         file = config_file.parse(template.cluster_yaml(choices).encode(), paths.config)
         return Cluster(WorkTree(root), paths, file)
 
+    if not captures and not is_live(source := cluster().file.config.sources[0]):
+        cure = f"Give them with --set KEY=VALUE, such as: {'; '.join(KINDS[source.kind].sample_settings.splitlines())}"
+        raise InputError(Problem(f"a live {source.kind} source needs settings", cure))
     captures = captures or ask_sources(cluster(), next(filter(Path.is_dir, (root, *root.parents))))
-    snapshots = {name: capture.snapshot for name, capture in captures.items()}
+    snapshots = snapshots_of(cluster(), captures)
     hosts = {host for snapshot in snapshots.values() for host in described_hosts(snapshot, names)}
     choices.full_names = any(len(full) > 1 for full in homonyms(hosts).values())
-    choices.has_domains = any(facts.domain for snapshot in snapshots.values() for facts in snapshot.hosts.values())
-    choices.has_tree = any(snapshot.switches or snapshot.tree for snapshot in snapshots.values())
-    chosen = cluster()
     try:
-        result = build(chosen, Inventory(paths.name, chosen.file.config, snapshots, names), snapshots)
+        maps = {} if request.node_name_map else cluster().read_side_files().instance_maps
+        inventory = Inventory(paths.name, cluster().file.config, snapshots, names, instance_maps=maps)
+        named = name_instances(inventory)[0].snapshots.values()
+        choices.has_domains = any(facts.domain for snapshot in named for facts in snapshot.hosts.values())
+        choices.has_tree = any(snapshot.switches or snapshot.tree for snapshot in named)
+        chosen = cluster()
+        result = build(chosen, replace(inventory, config=chosen.file.config), snapshots)
     except InputError as error:  # there is no cluster.yaml to point into yet
         raise InputError(*(replace(each, file="", line=None) for each in error.problems)) from None
 
@@ -165,7 +173,8 @@ def _name_sources(captures: Sequence[tuple[str | None, Capture]]) -> dict[str, C
 
 
 def _ghost_warning(result: Build) -> list[Finding]:
-    if not result.inventory.config.outputs.node_labels:
+    config = result.inventory.config
+    if not config.outputs.node_labels or any(source.kind == "kubernetes" for source in config.sources):
         return []
     cables = {host: len(guids) for host, guids in result.inventory.guids.adapters.items()}
     usual = median_high(cables.values() or [0])
