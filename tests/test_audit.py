@@ -9,7 +9,7 @@ from topogitops.model.config import ClusterConfig
 from topogitops.model.inventory import Inventory
 from topogitops.resolve.resolver import resolve
 from topogitops.review.audit import audit
-from topogitops.simulate.fabric import Fabric, connect, unplug
+from topogitops.simulate.fabric import Device, Fabric, connect, unplug
 from topogitops.simulate.formats import ibnetdiscover
 
 from support import Drawing, Model, power_off, racks, snapshot_of
@@ -120,7 +120,7 @@ def test_a_dead_leaf_is_one_finding(history):
     (finding,) = faults(*history, broken)
     assert (finding.code, finding.hosts) == ("missing-switch", ())
     assert finding.switches == ("leaf-002-2" if history else "leaf-002",)
-    assert "gpu[00009-00016] lose mlx5_2" in finding.message
+    assert "takes mlx5_2 from gpu[00009-00016]" in finding.message
 
 
 def test_a_cable_out_beside_a_dead_leaf(history):
@@ -281,6 +281,14 @@ def test_storage_adapters_and_management_hosts_are_no_fault():
         if host.startswith("gpu"):
             slow_down(drawing.adapters[host][4], rate="4xHDR")
     assert faults(drawing) == []
+
+
+@pytest.mark.parametrize("name", ["spine-001-00", "core-00-00", "core-03-00"])
+def test_a_fabric_manager_on_a_switch_above_is_no_fault(history, name):
+    managed = fabric(64)
+    managed.adapters["ufm1"] = [Device("H", 0x77, "ufm1 mlx5_0")]
+    connect(switch(managed, name), managed.adapters["ufm1"][0])
+    assert faults(*[fabric(64) for _ in history], managed) == []
 
 
 def test_older_hosts_are_not_slow():

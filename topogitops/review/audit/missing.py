@@ -40,8 +40,10 @@ def missing_leaves(wiring: Wiring, found: list[Peers]) -> Iterator[Finding]:
             what = f"{names(known)} of {where}{',' * whole_rail} {'is' if len(known) == 1 else 'are'} not seen"
         else:
             what = f"no leaf is seen for {slots} in {where}, though other groups have one"
-        effect = f"lose {slots or 'a rail'}" if members[0] in main else "are cut off"
-        yield finding("missing-switch", f"{what}, so {hosts} {effect}. {_CHECK_SWITCH}", (), known or members, "error")
+        effect = f"takes {slots or 'a rail'} from" if members[0] in main else "cuts off"
+        yield finding(
+            "missing-switch", f"{what}, which {effect} {hosts}. {_CHECK_SWITCH}", (), known or members, "error"
+        )
 
 
 def missing_spines(wiring: Wiring) -> Iterator[Finding]:

@@ -65,7 +65,10 @@ class _Tier:
         return len(group) > 1 or 2 * self._load(guid) <= self._load(full) or not self.totals[guid]
 
     def _load(self, guid: str) -> int:
-        return len(self.wiring.switches[guid].adapters) + self.wiring.neighbours[guid].total() - self.totals[guid]
+        """What is below it, with the hosts that are off."""
+        wiring, group = self.wiring, self.wiring.group_of.get(guid)
+        hosts = sum(home == group.name for home in wiring.homes.values()) if group else 0
+        return max(len(wiring.switches[guid].adapters), hosts) + wiring.neighbours[guid].total() - self.totals[guid]
 
     def _short_of_twins(self, twins: list[str], short: list[str], usual: int) -> Iterator[Finding]:
         wiring = self.wiring
@@ -136,9 +139,9 @@ def _fewer_than_known(wiring: Wiring, blamed: set[str]) -> Iterator[Finding]:
             continue
         seen = sum(sum(wiring.uplinks[guid].values()) for guid in members)
         if seen < group.uplinks:
-            # The lock also counts cables to switches that are in no group.
+            # In an irregular fabric the lock may count any cable that does not lead down.
             ends = (each for guid in members for each in wiring.neighbours[guid].items())
-            seen += sum(count for peer, count in ends if peer not in wiring.tiers)
+            seen = sum(count for peer, count in ends if wiring.tiers.get(peer, group.tier) >= group.tier)
         if members and seen < group.uplinks:
             short.append((group, seen))
     for alike in grouped(short, lambda entry: entry[0].parent):

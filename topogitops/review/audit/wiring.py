@@ -129,6 +129,10 @@ class Wiring:
     def tiers(self) -> dict[str, int]:
         """The lock's tiers, and the first two that it leaves out: over a lone group, and in a storage fabric."""
         tiers = {guid: group.tier for guid, group in self.group_of.items()}
+        # The lock puts a core that carries a host right above that host's stand-in leaf, among the spines.
+        for guid in {each for name, members in self.members.items() for each in members if self._stands_in(name, each)}:
+            around = [self.group_of[peer].tier for peer in self.neighbours[guid] if peer in self.group_of]
+            tiers[guid] = max(tiers[guid], min(around, default=0) + 1)
         others = self.switches.keys() - tiers.keys()
         side_leaves = others.intersection(cable.switch for _, cable in self.side_cables)
         tiers |= dict.fromkeys(side_leaves, 0)
@@ -143,6 +147,9 @@ class Wiring:
             if len(near) == 1 and (tier := near.pop()) and all(map(self._is_stranded, self.neighbours[guid])):
                 tiers[guid] = tier + 1
         return tiers
+
+    def _stands_in(self, group: str, guid: str) -> bool:
+        return guid in self.group_of and self.group_of[guid].name != group
 
     def _is_stranded(self, guid: str) -> bool:
         group = self.group_of.get(guid)
