@@ -262,6 +262,14 @@ def test_a_nameless_host_is_not_taken_for_its_neighbours_lost_cable():
     assert blame(faults(broken)) == [("missing-link", "gpu00004"), ("unnamed-adapter", *leaves)]
 
 
+def test_a_leaf_of_unnamed_adapters_is_no_dead_leaf(history):
+    broken = fabric()
+    hosts = [f"gpu0000{number}" for number in range(1, 9)]
+    for host in hosts:
+        broken.adapters[host][2].name = FACTORY
+    assert blame(faults(*history, broken)) == [("unnamed-adapter", *hosts)]
+
+
 def test_a_stale_name_and_a_given_name():
     broken = fabric()
     broken.adapters["gpu00001"][0].name = "old-name mlx5_0"
@@ -341,6 +349,11 @@ def test_short_domains_in_a_cluster_with_no_cables():
     assert "r3 has 16 of 18 hosts" in audit(model.inventory)[0].message
     found = audit(model.step(racks(17, 18, 18, 18)).inventory)
     assert blame(found) == [("missing-host", "r1n18"), ("short-domain", "r1n18")]
+
+
+def test_racks_within_a_larger_domain_are_judged_one_by_one(corpus):
+    model = Model((corpus / "models/dual-xclr-irregular.yaml").read_text())
+    assert blame(audit(model.inventory)) == [("short-domain", "rack-1-04"), ("short-domain", "rack-2-15")]
 
 
 def test_smaller_racks_and_unselected_hosts_make_no_short_domain():

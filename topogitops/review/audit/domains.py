@@ -12,13 +12,13 @@ from topogitops.review.audit.wording import finding, grouped, some
 
 
 def short_domains(inventory: Inventory) -> Iterator[Finding]:
-    """By physical domain. The hosts that are still in one are healthy, and only those that left it are listed."""
+    """The hosts that are still in a domain are healthy, so only those that left it are listed."""
     hosts = [host for host in inventory.lock.hosts if inventory.config.hosts.keeps_host(host.name)]
-    domains = {str(each[0].domain): each for each in grouped((h for h in hosts if h.domain), lambda h: h.domain)}
+    domains = {_rack(each[0]): each for each in grouped((host for host in hosts if host.domain), _rack)}
     unselected = _unselected(inventory) if domains else Counter()
     sizes = {name: len(members) + unselected[name] for name, members in domains.items()}
     loose = {each[0].group: each for each in grouped((h for h in hosts if not h.domain), lambda h: h.group)}
-    for alike in grouped(domains, lambda name: max(host.gpus or 0 for host in domains[name])):
+    for alike in grouped(domains, lambda name: _model(domains[name])):
         counts = Counter(sizes[name] for name in alike)
         # Racks lose hosts but gain none, so the full size is the largest that is not rare.
         usual = max((size for size, count in counts.items() if 4 * count >= len(alike)), default=max(counts))
@@ -35,12 +35,21 @@ def short_domains(inventory: Inventory) -> Iterator[Finding]:
         yield from _partitioned(domains)
 
 
+def _rack(host: Host) -> str:
+    """The smallest physical unit. Cliques are made by software, and may be of any size."""
+    return str(host.sub_domain or host.domain)
+
+
+def _model(hosts: list[Host]) -> tuple[bool, int]:
+    return hosts[0].sub_domain is None, max(host.gpus or 0 for host in hosts)
+
+
 def _unselected(inventory: Inventory) -> Counter[str]:
     """Hosts that cluster.yaml leaves out still fill their rack."""
     config = inventory.config
-    names = {domain.id: domain.name for domain in inventory.lock.domains if domain.kind == "domain"}
+    names = {domain.id: domain.name for domain in inventory.lock.domains if domain.kind != "clique"}
     left_out = {
-        short_name(facts.name): names[facts.domain]
+        short_name(facts.name): names.get(f"{facts.domain}.{facts.sub_domain}", names[facts.domain])
         for snapshot in inventory.snapshots.values()
         for facts in snapshot.hosts.values()
         if facts.domain in names and not config.hosts.keeps_host(facts.name)

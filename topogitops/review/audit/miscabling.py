@@ -136,15 +136,16 @@ def _wrong_group(wiring: Wiring, entries: list[tuple[Peers, str, Cable]]) -> Fin
 def wrong_uplinks(wiring: Wiring) -> Iterator[Finding]:
     """Uplinks into another pod, where few switches have any."""
     strays: defaultdict[int, dict[str, list[str]]] = defaultdict(dict)
-    sizes: Counter[int] = Counter()
+    in_tier = defaultdict(set)
+    for guid, group in wiring.group_of.items():
+        in_tier[group.tier].add(guid)
     above = {name: set(members) for name, members in wiring.members.items()}
     for guid, group in wiring.group_of.items():
-        sizes[group.tier] += 1
         home = above.get(group.parent or "")
-        if home and (foreign := [peer for peer in wiring.uplinks[guid].keys() - home if peer in wiring.group_of]):
-            strays[group.tier][guid] = sorted(foreign)
+        if home and (peers := in_tier[group.tier + 1].intersection(wiring.uplinks[guid].keys() - home)):
+            strays[group.tier][guid] = sorted(peers)
     for tier, switches in strays.items():
-        for guid, foreign in switches.items() if 4 * len(switches) <= sizes[tier] else ():
+        for guid, foreign in switches.items() if 4 * len(switches) <= len(in_tier[tier]) else ():
             cables = [
                 f"{wiring.end(guid, port)} -> {wiring.end(peer, far)}"
                 for peer in foreign

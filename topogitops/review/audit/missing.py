@@ -41,9 +41,8 @@ def missing_leaves(wiring: Wiring, found: list[Peers]) -> Iterator[Finding]:
         else:
             what = f"no leaf is seen for {slots} in {where}, though other groups have one"
         effect = f"takes {slots or 'a rail'} from" if members[0] in main else "cuts off"
-        yield finding(
-            "missing-switch", f"{what}, which {effect} {hosts}. {_CHECK_SWITCH}", (), known or members, "error"
-        )
+        message = f"{what}, which {effect} {hosts}. {_CHECK_SWITCH}"
+        yield finding("missing-switch", message, (), known or members, "error")
 
 
 def missing_spines(wiring: Wiring) -> Iterator[Finding]:

@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from topogitops.model import hostlist
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted, natural_key
-from topogitops.review.audit.peers import Peers
+from topogitops.review.audit.peers import SEVERAL, Peers
 from topogitops.review.audit.wiring import GUID, Cable, Wiring
-from topogitops.review.audit.wording import finding, some
+from topogitops.review.audit.wording import finding, grouped, some
 
 # The adapters of one board are numbered a few GUIDs apart.
 _NEAR = 32
@@ -70,8 +71,20 @@ def _nearest(guids: list[str], guid: str) -> list[str]:
     return [each for each, gap in gaps.items() if gap == min(gaps.values()) and gap <= _NEAR]
 
 
+def _by_cause(wiring: Wiring) -> Iterator[list[str]]:
+    """Several hosts that are nameless on the same leaves make one finding."""
+    for hosts in grouped(wiring.nameless, lambda host: frozenset(cable.switch for cable, _ in wiring.nameless[host])):
+        yield from [hosts] if len(hosts) >= SEVERAL else ([host] for host in hosts)
+
+
 def unnamed_adapters(wiring: Wiring) -> Iterator[Finding]:
-    for host, entries in wiring.nameless.items():
+    for hosts in _by_cause(wiring):
+        host, entries = hosts[0], wiring.nameless[hosts[0]]
+        if len(hosts) > 1:
+            cables = some(wiring.describe(each, cable) for each in hosts for cable, _ in wiring.nameless[each])
+            message = f"{hostlist.brief(hosts)} each have adapters with no host name: {cables}. {_CURE}"
+            yield finding("unnamed-adapter", message, hosts, (wiring.names[cable.switch] for cable, _ in entries))
+            continue
         cables = some(wiring.describe(host, cable) for cable, _ in entries)
         message = (
             f"{host} has {counted(len(entries), 'adapter')} with no host name, told by {entries[0][1]}: {cables}. "

@@ -27,6 +27,7 @@ class _Tier:
         self.wiring = wiring
         self.totals = {guid: sum(wiring.uplinks[guid].values()) for guid in switches}
         self.usual = median_high(self.totals.values())
+        self.hosts = Counter(wiring.homes.values())
 
     def findings(self) -> Iterator[Finding]:
         if len(set(self.totals.values())) == 1:
@@ -67,7 +68,7 @@ class _Tier:
     def _load(self, guid: str) -> int:
         """What is below it, with the hosts that are off."""
         wiring, group = self.wiring, self.wiring.group_of.get(guid)
-        hosts = sum(home == group.name for home in wiring.homes.values()) if group else 0
+        hosts = self.hosts[group.name] if group else 0
         return max(len(wiring.switches[guid].adapters), hosts) + wiring.neighbours[guid].total() - self.totals[guid]
 
     def _short_of_twins(self, twins: list[str], short: list[str], usual: int) -> Iterator[Finding]:

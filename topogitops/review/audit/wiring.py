@@ -181,7 +181,8 @@ class Wiring:
     def used_ports(self, switch: str) -> set[int]:
         record = self.switches[switch]
         used = {cable[0] for cable in record.adapters + record.routers} | {link[0] for link in record.links}
-        return used.union(port for peer in self.neighbours[switch] for port, _ in self.ports_to(switch, peer))
+        peers = (self.switches[peer] for peer in self.neighbours[switch])
+        return used.union([link[2] for peer in peers for link in peer.links if link[1] == switch])
 
     def end(self, switch: str, port: int) -> str:
         return f"{self.names[switch]} port {port}"
