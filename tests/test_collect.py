@@ -94,6 +94,17 @@ def test_the_document_is_the_same_while_the_host_is(install, tmp_path):
     assert "leaf-a" in first
 
 
+def test_every_part_reaches_its_source_and_an_ethernet_gpu_gets_its_rail(site):
+    metadata = json.dumps({"cloud": "gcp", "instanceId": "1234"})
+    said = {"nvidia-smi -q": query(5), "lstopo": lstopo(), "lldpctl": neighbours("1 day"), probes.CLOUD: metadata}
+    good = probes.document("n1", {name: probes.Answer(text) for name, text in said.items()})
+    odd = probes.document("n2", {"lldpctl": probes.Answer('{"lldp": [{"interface": [{"name": "ens1"}]}]}')})
+    result = site.run("init", "prod", "--from", "-", stdin=f"{good.text()}\n{odd.text()}")
+    assert "n2: no answer from lldpctl" in result.stderr
+    assert len(site.files("inventories/prod/snapshots")) == 4
+    assert "GPU0: nearest NIC mlx5_0 (PIX), rail leaf-a" in site.run("show", "n1").stdout
+
+
 def test_a_part_with_no_source_is_skipped(site, install):
     site.init(fabric(), "--from", site.save(topo(), "n2.txt"))
     install("lstopo", "cat $FILES/lstopo")

@@ -78,6 +78,13 @@ def test_a_new_uuid_costs_the_hosts_that_were_not_heard_no_hardware(site):
     assert "GPU3: nearest NIC" in site.run("show", "n4").stdout
 
 
+def test_a_lone_file_starts_a_cluster_and_retiring_keeps_the_profiles_in_use(site):
+    site.run("init", "prod", "--from", site.save(topo(), "n1.txt"))
+    give(site, topo(range(2)), "n2.txt")
+    site.run("retire", "n2")
+    assert [len(each["gpus"]) for each in stored(site)["profiles"]] == [4]
+
+
 def test_show_gives_each_gpu_its_nic_and_rail(site):
     drawing = Drawing().link("r[0-2]", "spine").plug("n[1-4]", "r2,r0,r1")
     site.init(drawing, "--from", site.save(topo() + query(), "n1.txt"))

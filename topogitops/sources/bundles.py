@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 
-from topogitops.model.errors import Problem
+from topogitops.model.errors import InputError, Problem
 from topogitops.sources.capture import Capture
 from topogitops.sources.node import collected
 from topogitops.sources.node.output import about_hosts
@@ -39,11 +39,16 @@ def read_collected(text: str, origin: str, host: str | None = None) -> list[Capt
         for kind, inside in (("nvidia-smi", parts.nvidia_smi), ("hwloc", parts.hwloc)):
             if inside:
                 captures.append(Part(place, kind, inside.snapshot(name), []))
-        for verbatim in filter(None, (parts.lldp, parts.cloud)):
-            # With an extension, so that the end of a name such as gpu1.log is not taken for one.
-            capture = read_capture(json.dumps(verbatim).encode(), place, f"{name}.json")
-            captures.append(Part(place, capture.kind, capture.snapshot, capture.findings))
-        for tool, error in document.errors.items():
+        errors = dict(document.errors)
+        for tool, verbatim in (("lldpctl", parts.lldp), ("the metadata service", parts.cloud)):
+            try:
+                if verbatim:
+                    # With an extension, so that the end of a name such as gpu1.log is not taken for one.
+                    capture = read_capture(json.dumps(verbatim).encode(), place, f"{name}.json")
+                    captures.append(Part(place, capture.kind, capture.snapshot, capture.findings))
+            except InputError as unreadable:  # one host's odd neighbour must not stop the others
+                errors[tool] = unreadable.problems[0].cause
+        for tool, error in errors.items():
             failed.setdefault(("no-answer", f"no answer from {tool} ({error}), so its facts stay."), []).append(name)
     findings = about_hosts(failed)
     if not captures:
