@@ -6,8 +6,11 @@ from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
+from topogitops.model.hostlist import expand
 from topogitops.model.snapshot import Snapshot
+from topogitops.sources.registry import read_capture
 
 from support import ALL_OUTPUTS, Model, Site, partition, snapshot_of
 
@@ -64,31 +67,83 @@ def test_the_ibdiagnet_pair_reads_as_renames(corpus):
     assert (len(model.tiers), len(model.lock.tombstones), model.missing) == (32, 32, [])
 
 
-def test_every_capture_gives_its_counts_or_a_clear_refusal(corpus, tmp_path):
+def facts_of(corpus, *folders):
     expected = json.loads((corpus / "expected.json").read_text())["files"]
+    return {name: facts for name, facts in expected.items() if name.partition("/")[0] in folders}
+
+
+def imported(site, file):
+    site.run("init", "prod", "--from", file)
+    site.run("validate")
+    site.run("compile", "--check")
+    return site.show()
+
+
+def test_every_capture_gives_its_counts_or_a_clear_refusal(corpus, tmp_path):
     outcomes = Counter()
-    for index, (name, facts) in enumerate(expected.items()):
-        site, arguments = Site(tmp_path / str(index)), ("init", "prod", "--from", corpus / name)
-        if facts["format"] == "topograph-model":
-            continue
-        if facts["format"] != "ibnetdiscover":
-            refusal = "not in a format that topogitops reads"
-        elif not facts["switches"]:
+    for name, facts in facts_of(corpus, "ibnetdiscover", "iblinkinfo").items():
+        site, switches = Site(tmp_path / name), facts.get("switches", 1)
+        if facts["format"] == "node-name-map":
+            refusal = "holds no topology"
+        elif not switches:
             refusal = "holds no switch"
         elif not facts["named_hosts"]:
             refusal = "holds no named host"
         else:
-            refusal = "has no record" if facts["peers_without_record"] else None
+            refusal = "cut short" if facts.get("up_port_lines", 2 * facts["links"]) < 2 * facts["links"] else None
         outcomes[refusal] += 1
         if refusal:
-            assert refusal in site.refuses(*arguments), name
+            assert refusal in site.refuses("init", "prod", "--from", corpus / name), name
             continue
-        site.run(*arguments)
-        site.run("validate")
-        site.run("compile", "--check")
-        hosts = facts["named_hosts"] - ("ubuntu" in facts["sample_hosts"])
-        assert site.show()["counts"] == {"hosts": hosts, "switches": facts["switches"], "links": facts["links"]}, name
-    assert outcomes[None] >= 10
+        shown, sample = imported(site, corpus / name), set(facts.get("sample_hosts") or facts["hosts"])
+        hosts = facts["named_hosts"] - ("ubuntu" in sample)
+        assert shown["counts"] == {"hosts": hosts, "switches": switches, "links": facts["links"]}, name
+        assert sample - {"ubuntu"} <= shown["hosts"].keys()
+    assert outcomes[None] >= 18
+
+
+def test_iblinkinfo_of_the_same_fabric_changes_no_output(corpus, site):
+    before = site.init(capture(corpus, "qdr-no-header.txt")).files("outputs")
+    for name in ("iblinkinfo/qdr-single-switch.txt", "ibnetdiscover/qdr-no-header.txt"):
+        site.run("discover", "--from", corpus / name)
+        assert site.files("outputs") == before
+
+
+def test_every_lldp_answer_gives_its_switches(corpus, tmp_path):
+    for name, facts in facts_of(corpus, "lldp").items():
+        site = Site(tmp_path / name)
+        if not facts["neighbours"]:
+            assert "no neighbour" in site.refuses("init", "prod", "--from", corpus / name)
+            continue
+        (place,) = imported(site, corpus / name)["hosts"].values()
+        assert place["tiers"] == [facts["first_neighbours"][-1]["system_name"]]
+        switches = read_capture((corpus / name).read_bytes(), name, "host").snapshot.switches
+        for each in facts["first_neighbours"]:
+            assert f"host {each['interface']}" in [cable[4] for cable in switches[each["chassis_id"]].adapters]
+
+
+def test_every_slurm_file_compiles_to_the_same_switches_and_blocks(corpus, tmp_path):
+    for name, facts in facts_of(corpus, "slurm").items():
+        site, text = Site(tmp_path / name), (corpus / name).read_text()
+        if facts.get("has_cycle") or facts.get("nodes") == 0:
+            cause = "cycle" if facts.get("has_cycle") else "commented out"
+            assert cause in site.refuses("init", "prod", "--from", corpus / name)
+            continue
+        shown = imported(site, corpus / name)
+        (written,) = (data.decode() for path, data in site.files("outputs").items() if "/slurm-" in path)
+        if "topologies" in facts:
+            assert YAML(typ="safe").load(written) == YAML(typ="safe").load(text)
+            continue
+        assert (shown["counts"]["hosts"], shown["counts"]["switches"]) == (facts["nodes"], facts.get("switches", 0))
+        ours, theirs = conf_members(written), conf_members(text)
+        assert ours.keys() == theirs.keys()
+        assert sum(len(theirs[unit] ^ ours[unit]) for unit in ours) == facts.get("nodes_on_several_switches", 0)
+        assert "blocks" not in facts or list(ours) == list(theirs)
+
+
+def conf_members(text):
+    lines = re.findall(r"(?m)^(\w+=\S+)(?:.*\s(?:Nodes|Switches)=(\S+))?", text)
+    return {unit: set(expand(members) if members else ()) for unit, members in lines}
 
 
 def test_every_model_gives_its_counts_and_every_output(corpus, tmp_path):

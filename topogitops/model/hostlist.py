@@ -19,35 +19,56 @@ _RANGE = re.compile(r"([0-9]{1,19})(?:-([0-9]{1,19}))?")
 
 def split(hostlist: str) -> list[list[list[str]]]:
     """Each comma-separated item as a list of parts, and each part as the texts it can stand for."""
+    items = _items(hostlist)
+    _refuse_past_limit(hostlist, sum(_size(ranges) for parts in items for ranges in parts[1::2]))
+    return [[_numbers(part) if index % 2 else [part] for index, part in enumerate(parts)] for parts in items]
+
+
+def count(hostlist: str) -> int:
+    """How many names it stands for, with repeats, without making them."""
+    total = sum(prod(map(_size, parts[1::2])) for parts in _items(hostlist))
+    _refuse_past_limit(hostlist, total)
+    return total
+
+
+def expand(hostlist: str) -> list[str]:
+    count(hostlist)
+    return ["".join(choice) for parts in split(hostlist) for choice in product(*parts)]
+
+
+def _items(hostlist: str) -> list[list[str]]:
+    """Each item as text and bracket contents in turn."""
     if re.search(r"[\[\]]", _ITEM.sub("", hostlist)):
-        raise ValueError(f"'{hostlist}' has an unmatched bracket")
-    items = [
-        [_numbers(part) if index % 2 else [part] for index, part in enumerate(re.split(r"\[(.*?)\]", item, flags=re.S))]
-        for item in _ITEM.findall(hostlist)
-    ]
+        raise ValueError(f"'{_shown(hostlist)}' has an unmatched bracket")
+    items = [re.split(r"\[(.*?)\]", item, flags=re.S) for item in _ITEM.findall(hostlist)]
     if not items:
         raise ValueError("the host list is empty")
     return items
 
 
-def _numbers(ranges: str) -> list[str]:
-    numbers: list[str] = []
+def _bounds(ranges: str) -> Iterator[tuple[str, int]]:
     for text in ranges.split(","):
         match = _RANGE.fullmatch(text.strip())
         if not match or int(match[2] or match[1]) < int(match[1]):
-            raise ValueError(f"'[{ranges}]' is not a list of rising number ranges such as [01-04,07]")
-        low, high = int(match[1]), int(match[2] or match[1])
-        if len(numbers) + high - low >= MAX_NAMES:
-            raise ValueError(f"'[{ranges}]' stands for more than {MAX_NAMES:,} names")
-        numbers += (str(number).zfill(len(match[1])) for number in range(low, high + 1))
-    return numbers
+            raise ValueError(f"'[{_shown(ranges)}]' is not a list of rising number ranges such as [01-04,07]")
+        yield match[1], int(match[2] or match[1])
 
 
-def expand(hostlist: str) -> list[str]:
-    items = split(hostlist)
-    if sum(prod(map(len, parts)) for parts in items) > MAX_NAMES:
-        raise ValueError(f"'{hostlist}' stands for more than {MAX_NAMES:,} names")
-    return ["".join(choice) for parts in items for choice in product(*parts)]
+def _size(ranges: str) -> int:
+    return sum(high - int(low) + 1 for low, high in _bounds(ranges))
+
+
+def _numbers(ranges: str) -> list[str]:
+    return [str(number).zfill(len(low)) for low, high in _bounds(ranges) for number in range(int(low), high + 1)]
+
+
+def _refuse_past_limit(hostlist: str, names: int) -> None:
+    if names > MAX_NAMES:
+        raise ValueError(f"'{_shown(hostlist)}' stands for more than {MAX_NAMES:,} names")
+
+
+def _shown(text: str) -> str:
+    return text if len(text) <= 200 else f"{text[:100]}...{text[-100:]}"
 
 
 def compress(names: Iterable[str]) -> str:

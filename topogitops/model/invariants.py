@@ -25,7 +25,8 @@ def _groups(lock: Lock) -> _Violations:
         elif group.parent is not None and parent is None:
             yield ("groups", index), f"the parent of {group.name}, '{group.parent}', is not a group"
         elif parent:
-            may_skip = (group.declared or parent.declared) and parent.tier > group.tier
+            # Cables never skip a tier, but what people state may.
+            may_skip = (group.declared or parent.declared or not group.uplinks) and parent.tier > group.tier
             if parent.tier != group.tier + 1 and not may_skip:
                 yield ("groups", index), f"the parent of {group.name}, {parent.name}, is not in the tier above it"
 

@@ -53,6 +53,7 @@ class Host(Record):
     domain_source: SourceName | None = None
     detached: bool = Field(default=False, description="It is in no NVLink domain now. Those named are its last.")
     gpus: int | None = Field(default=None, ge=0)
+    gpus_source: SourceName | None = Field(default=None, description="What counted its GPUs, if not domainSource.")
     labels: dict[str, str] = Field(default={}, description="Labels that a source gave it.")
 
     def domain_by(self, by: DomainBy) -> str | None:

@@ -13,7 +13,7 @@ MAX_DOUBLINGS = 15  # Slurm's limit
 _GROUP_REFERENCE = re.compile(r"\$(?:\{(\w+)\}|(\d+))")
 
 
-def _check_sizes(sizes: tuple[int, ...]) -> tuple[int, ...]:
+def check_sizes(sizes: tuple[int, ...]) -> tuple[int, ...]:
     allowed = {sizes[0] << doublings for doublings in range(MAX_DOUBLINGS + 1)} if sizes else set()
     if not allowed.issuperset(sizes) or any(small >= large for small, large in pairwise(sizes)):
         raise ValueError("Slurm stops unless sizes rise, each the first times a power of two, as in [18, 36, 144]")
@@ -57,7 +57,7 @@ class SlurmTreeOptions(OutputOptions):
 class SlurmBlockOptions(OutputOptions):
     """topology.conf for Slurm's topology/block plugin, with a block per NVLink domain or sub-domain."""
 
-    sizes: Annotated[tuple[Annotated[int, Field(gt=0, le=65_536)], ...], AfterValidator(_check_sizes)] = Field(
+    sizes: Annotated[tuple[Annotated[int, Field(gt=0, le=65_536)], ...], AfterValidator(check_sizes)] = Field(
         default=(), description="BlockSizes, from the base up. Default: the largest block, then its doubles."
     )
     block_name: BlockName | None = None
@@ -66,7 +66,9 @@ class SlurmBlockOptions(OutputOptions):
 class Topology(SlurmBlockOptions):
     """One topology, which a partition picks with Topology=NAME."""
 
-    kind: Literal["tree", "block", "flat"]
+    kind: Literal["tree", "block", "flat", "imported"] = Field(
+        description="imported writes the topology of this name as a slurm-topology source has it."
+    )
 
     @model_validator(mode="after")
     def _options_fit_kind(self) -> Self:
@@ -74,6 +76,8 @@ class Topology(SlurmBlockOptions):
             raise ValueError("only a block topology takes sizes and blockName")
         if self.kind == "flat" and not self.hosts.keeps_all:
             raise ValueError("a flat topology lists no hosts")
+        if self.kind == "imported" and not self.hosts.keeps_all:
+            raise ValueError("an imported topology has the hosts that its file gives it")
         return self
 
 

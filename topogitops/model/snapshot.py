@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, JsonValue, StringConstraints
 
 from topogitops.model.base import Record
 from topogitops.model.hardware import HostHardware, Profile
@@ -27,7 +27,7 @@ EdgeCable = tuple[Port, DeviceId, Port, str, str]
 class Switch(Record):
     """A switch and its cables. A cable between two switches is kept once, at the end that sorts first."""
 
-    id: DeviceId = Field(description="The node GUID.")
+    id: DeviceId = Field(description="The node GUID, or whatever else its source tells it by.")
     description: str
     ports: Port
     adapters: list[EdgeCable] = Field(default=[], description="[port, adapter GUID, its port, rate, its description]")
@@ -60,6 +60,21 @@ class HostFacts(Record):
     hardware: HostHardware | None = None
 
 
+class SiteTopology(Record):
+    """What a site's Slurm file says about one topology, beyond each host's switch and block."""
+
+    name: str = Field(description="`default` for a topology.conf.")
+    position: int = Field(default=0, ge=0, description="Its place in the file.")
+    kind: Literal["tree", "block", "flat", "imported"]
+    in_yaml: bool = False
+    is_default: bool = False
+    hosts: str = Field(default="", description="A host list.")
+    blocks: list[DeviceId] = Field(default=[], description="In file order, with the empty ones.")
+    sizes: list[Annotated[int, Field(gt=0)]] = Field(default=[])
+    twins: dict[str, str] = Field(default={}, description="Switches that have the same children as another.")
+    definition: dict[str, JsonValue] = Field(default={}, description="An imported topology, as the file has it.")
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """A source fills the parts that it knows."""
@@ -69,6 +84,7 @@ class Snapshot:
     hosts: dict[str, HostFacts] = field(default_factory=dict)
     instances: dict[str, Instance] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
+    topologies: dict[str, SiteTopology] = field(default_factory=dict)
 
     def identities(self) -> Iterator[str]:
         """What another capture of the same source would share with this one."""
@@ -104,4 +120,5 @@ class SnapshotFile(ShardFile):
     instances: list[Instance] = Field(default=[])
     profiles: list[Profile] = Field(default=[])
     switches: list[Switch] = Field(default=[])
+    topologies: list[SiteTopology] = Field(default=[])
     tree: list[TreeSwitch] = Field(default=[])

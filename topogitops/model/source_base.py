@@ -18,6 +18,7 @@ class BaseSource(Settings):
     )
     timeout: float = Field(default=300, gt=0, le=86_400, description="Seconds that asking the source may take.")
     elastic: bool = Field(default=False, description="A host that it no longer sees is let go, rather than missing.")
+    priority: int = Field(default=0, description="Where sources share a host, the highest priority places it.")
 
     @property
     def fetches(self) -> bool:
@@ -32,3 +33,7 @@ class CablingSource(BaseSource):
         default=Selection(), description="Adapters that count, by name (mlx5_0), by host and name, or by GUID."
     )
     switches: Selection = Field(default=Selection(), description="Switches that count, by name or by GUID.")
+
+
+class SiteSource(BaseSource):
+    """A file that people wrote. It gives its names to what other sources see, and places only the hosts they do not."""

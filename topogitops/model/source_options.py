@@ -1,18 +1,26 @@
 """The `sources` section of cluster.yaml."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from topogitops.model.cloud_sources import CloudSource
 from topogitops.model.node_sources import NodeSource
-from topogitops.model.source_base import BaseSource, CablingSource
+from topogitops.model.source_base import BaseSource, CablingSource, SiteSource
 
 
 class IbnetdiscoverSource(CablingSource):
-    """One InfiniBand subnet, as ibnetdiscover prints it."""
+    """One InfiniBand subnet, as ibnetdiscover or iblinkinfo prints it, or as an ibsim net file."""
 
     kind: Literal["ibnetdiscover"]
+
+
+class LldpSource(CablingSource):
+    """The Ethernet switches that each host is cabled to, from lldpctl -f json or json0."""
+
+    per_host: ClassVar[bool] = True
+
+    kind: Literal["lldp"]
 
 
 class TopographModelSource(BaseSource):
@@ -21,4 +29,17 @@ class TopographModelSource(BaseSource):
     kind: Literal["topograph-model"]
 
 
-Source = Annotated[IbnetdiscoverSource | TopographModelSource | NodeSource | CloudSource, Field(discriminator="kind")]
+class SlurmTopologySource(SiteSource):
+    """A topology.conf, a topology.yaml, or the output of scontrol show topology."""
+
+    kind: Literal["slurm-topology"]
+
+
+class CsvSource(SiteSource):
+    """A spreadsheet with a row per host, and columns for its tiers and its NVLink domain."""
+
+    kind: Literal["csv"]
+
+
+FabricSource = IbnetdiscoverSource | LldpSource | TopographModelSource | SlurmTopologySource | CsvSource
+Source = Annotated[FabricSource | NodeSource | CloudSource, Field(discriminator="kind")]

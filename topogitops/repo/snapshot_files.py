@@ -28,6 +28,7 @@ def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
         "hosts": snapshot.hosts,
         "instances": snapshot.instances,
         "profiles": snapshot.profiles,
+        "topologies": snapshot.topologies,
         "tree": {name: TreeSwitch(id=name, parent=parent) for name, parent in snapshot.tree.items()},
     }
     for key, table in tables.items():
@@ -47,6 +48,7 @@ def decode(folder: str, files: Mapping[str, bytes]) -> Snapshot:
         {host.name: host for shard in shards.values() for host in shard.hosts},
         {instance.id: instance for shard in shards.values() for instance in shard.instances},
         {profile.id: profile for shard in shards.values() for profile in shard.profiles},
+        {topology.name: topology for shard in shards.values() for topology in shard.topologies},
     )
     problems, listed = Problems(), set()
     for path, shard in shards.items():

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from itertools import count, groupby
 
 from topogitops.model import hostlist
-from topogitops.model.config import ClusterConfig
 from topogitops.model.finding import Finding
+from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Block, Host, Lock
 from topogitops.model.names import is_group_name, natural_key
 from topogitops.model.output_options import SlurmTopology
+from topogitops.model.site_topologies import site_topology
 from topogitops.model.slurm_options import BlockName
-from topogitops.resolve.naming import legal
+from topogitops.resolve.naming import legal, site_name
 
 _Unit = tuple[str, str | None]  # domain, sub-domain
 
@@ -34,7 +35,8 @@ class _Run:
     slots: list[_Slot]
 
 
-def place_blocks(lock: Lock, config: ClusterConfig, previous: list[Block]) -> tuple[list[Block], list[Finding]]:
+def place_blocks(lock: Lock, inventory: Inventory, previous: list[Block]) -> tuple[list[Block], list[Finding]]:
+    config = inventory.config
     blocks: list[Block] = []
     findings: list[Finding] = []
     for topology in sorted(config.outputs.block_topologies(), key=lambda topology: topology.layout):
@@ -43,7 +45,9 @@ def place_blocks(lock: Lock, config: ClusterConfig, previous: list[Block]) -> tu
             if (domain := host.domain_by(config.domains.by)) and topology.keeps(host.name):
                 units[domain, host.sub_domain].append(host)
         runs = _runs([block for block in previous if block.layout == topology.layout])
-        _seat(runs, units, lock)
+        order = [] if any(sub_domain for _, sub_domain in units) else _site_order(inventory, topology)
+        runs = _in_site_order(runs, order, units)
+        _seat(runs, units, lock, fixed=len(order))
         names, odd = _names(runs, units, topology.options.block_name)
         blocks += _as_blocks(runs, names, topology)
         findings += odd
@@ -57,7 +61,25 @@ def _runs(blocks: list[Block]) -> list[_Run]:
     ]
 
 
-def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock) -> None:
+def _site_order(inventory: Inventory, topology: SlurmTopology) -> list[str]:
+    """The blocks of the site's own file, empty ones too, less those whose hosts the topology leaves out."""
+    if (site := site_topology(inventory, topology)) is None:
+        return []
+    wanted: dict[str | None, bool] = {}
+    for facts in (facts for snapshot in inventory.snapshots.values() for facts in snapshot.hosts.values()):
+        wanted[facts.domain] = wanted.get(facts.domain) or topology.keeps(facts.name)
+    return list(dict.fromkeys(site_name(block, "nvl") for block in site.blocks if wanted.get(block, True)))
+
+
+def _in_site_order(runs: list[_Run], order: list[str], units: dict[_Unit, list[Host]]) -> list[_Run]:
+    if [run.domain for run in runs[: len(order)]] == order:
+        return runs
+    known = {run.domain: run for run in runs if len(run.slots) == 1}
+    first = [known.pop(name, _Run(name, [_Slot((name, None), name)])) for name in order]
+    return first + [run for name, run in known.items() if (name, None) in units]
+
+
+def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock, fixed: int) -> None:
     """New units come in fabric order, into a vacant slot where that harms no locality, or else at the end."""
     seated = {slot.unit for run in runs for slot in run.slots}
     if seated.issuperset(units):
@@ -73,7 +95,7 @@ def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock) -> None:
         return not paths[unit], list(map(natural_key, paths[unit])), natural_key(unit[0]), natural_key(unit[1] or "")
 
     for unit in sorted(units.keys() - seated, key=fabric_order):
-        run = next((run for run in runs if run.domain == unit[0]), None) or _run_for(unit[0], runs, spines)
+        run = next((run for run in runs if run.domain == unit[0]), None) or _run_for(unit[0], runs, spines, fixed)
         if all(slot.unit in units for slot in run.slots):
             for each in runs:
                 each.slots += [_Slot() for _ in each.slots]
@@ -82,9 +104,10 @@ def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock) -> None:
         slot.unit, slot.name = unit, None
 
 
-def _run_for(domain: str, runs: list[_Run], spines: dict[str, list[str]]) -> _Run:
+def _run_for(domain: str, runs: list[_Run], spines: dict[str, list[str]], fixed: int) -> _Run:
+    """The first `fixed` runs are those of a site's file, which no other domain may take."""
     fresh = _Run(domain, [_Slot() for _ in range(len(runs[0].slots) if runs else 1)])
-    for index, run in enumerate(runs):
+    for index, run in enumerate(runs[fixed:], start=fixed):
         partner = runs[index ^ 1].domain if index ^ 1 < len(runs) else None
         if run.domain not in spines and partner in spines and spines[partner] == spines[domain]:
             runs[index] = fresh

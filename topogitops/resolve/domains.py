@@ -11,10 +11,11 @@ from topogitops.model.snapshot import HostFacts
 from topogitops.resolve.listings import Listing
 from topogitops.resolve.matching import match_groups
 from topogitops.resolve.naming import choose_names, legal, tag
+from topogitops.resolve.site_domains import SiteNames, identity_of
 from topogitops.resolve.tiers import SeenGroup
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_KEPT_FIELDS = (*DOMAIN_KINDS, "domain_source", "detached", "gpus", "labels")
+_KEPT_FIELDS = (*DOMAIN_KINDS, "domain_source", "detached", "gpus", "gpus_source", "labels")
 
 
 class Domains:
@@ -32,7 +33,10 @@ class Domains:
             for name, host in before.items()
             if host.domain_source in sources
         }
+        # What was measured beats what people wrote.
+        listings = sorted(listings, key=lambda listing: (-listing.priority, listing.is_site))
         reports = self._read(listings, present)
+        self._site = SiteNames(listings, reports, {host: self.fields[host]["domain_source"] for host in reports})
         for kind in DOMAIN_KINDS:
             self._follow(kind, reports)
 
@@ -41,14 +45,18 @@ class Domains:
         heard = defaultdict(list)
         for listing in listings:
             for host in listing.hosts.keys() & present:
-                heard[host].append((listing.source, listing.hosts[host]))
+                facts, last_source = listing.hosts[host], self.fields.get(host, {}).get("domain_source")
+                if facts.domain or not listing.is_site or last_source == listing.source:
+                    heard[host].append((listing.source, facts))
         reports = {}
         for host, answers in heard.items():
             source, facts = next((answer for answer in answers if answer[1].domain), answers[0])
             fields = self.fields.setdefault(host, {})
             fields["domain_source"] = source
             fields["detached"] = not facts.domain and bool(fields.get("domain"))
-            fields["gpus"] = next((each.gpus for _, each in answers if each.gpus is not None), None)
+            counts = ((name, each.gpus) for name, each in answers if each.gpus is not None)
+            counter, fields["gpus"] = next(counts, (source, None))
+            fields["gpus_source"] = counter if counter != source else None
             fields["labels"] = {key: value for _, each in reversed(answers) for key, value in each.labels.items()}
             if facts.domain:
                 reports[host] = facts
@@ -58,18 +66,19 @@ class Domains:
         members = defaultdict(list)
         for host, facts in sorted(reports.items()):
             self.fields[host][kind] = None
-            if own := getattr(facts, kind):
-                members[own if kind == "domain" else f"{facts.domain}.{own}"].append(host)
+            if identity := identity_of(kind, facts):
+                members[identity].append(host)
         was = {name: getattr(host, kind) for name, host in self._before.items()}
-        names = self._recognise(kind, members, was)
+        names = self._with_site_names(kind, members, self._recognise(kind, members, was))
 
-        new = [identity for identity in members if identity not in names]
+        new = [identity for identity in members if (kind, names.get(identity)) not in self.records]
         # Schedulers see a clique where there is one and else the domain, so the two share their names.
         taken = {folded(name) for of, name in self.records if (of == "sub_domain") == (kind == "sub_domain")}
+        taken.update(map(folded, names.values()))
         if kind == "clique":
             for identity in sorted(new, key=lambda identity: (-len(members[identity]), identity)):
                 domain = self.fields[members[identity][0]]["domain"]
-                if (kind, domain) not in self.records and domain not in names.values():
+                if identity not in names and (kind, domain) not in self.records and domain not in names.values():
                     names[identity] = domain
         unnamed = [identity for identity in new if identity not in names]
         choices = [self._candidates(kind, reports[members[each][0]], members[each][0]) for each in unnamed]
@@ -103,6 +112,26 @@ class Domains:
             origin = self.records[kind, name].split_from
             if origin and origin not in names.values() and any(was.get(host) == origin for host in members[identity]):
                 names[identity] = origin
+        return names
+
+    def _with_site_names(self, kind: DomainKind, members: Collection[str], names: dict[str, str]) -> dict[str, str]:
+        """A file's own blocks always bear its names. A reported domain takes one once, if it is free."""
+        if not self._site.all:
+            return names
+        known = {folded(name): name for of, name in self.records if of == kind}
+        stated: dict[str, str] = {}  # ID by name
+        for identity in members:
+            if (name := self._site.stated.get((kind, identity))) and known.setdefault(folded(name), name) == name:
+                stated.setdefault(name, identity)
+        names = {identity: name for identity, name in names.items() if name not in stated}
+        names.update({identity: name for name, identity in stated.items()})
+        used = set(names.values())
+        for identity in members:
+            name = self._site.wished.get((kind, identity))
+            is_free = name and name not in used and known.setdefault(folded(name), name) == name
+            if name and is_free and names.get(identity) not in self._site.all:
+                names[identity] = name
+                used.add(name)
         return names
 
     def _candidates(self, kind: DomainKind, facts: HostFacts, host: str) -> Iterator[str]:

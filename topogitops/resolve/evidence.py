@@ -1,16 +1,19 @@
 """The snapshots as cluster.yaml selects and names them."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from topogitops.model.config import ClusterConfig
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import short_name
 from topogitops.model.snapshot import Snapshot
-from topogitops.model.source_base import CablingSource
+from topogitops.model.source_base import CablingSource, SiteSource
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, spellings, switch_name
+from topogitops.resolve.neighbours import Neighbour, side_switches
+
+_GUID = re.compile(r"[0-9a-f]{16}")
 
 Cable = tuple[str, str]  # adapter GUID, switch GUID
 Links = dict[str, dict[str, int]]  # switch -> neighbouring switch -> cables between them
@@ -23,7 +26,8 @@ class Evidence:
     links: Links = field(default_factory=dict)
     switch_names: dict[str, str] = field(default_factory=dict)
     switch_sources: dict[str, str] = field(default_factory=dict)
-    # GUIDs of adapters and switches that were seen, but that their source's patterns leave out.
+    # GUIDs of adapters and switches that were seen, but that their source's patterns leave out, or that
+    # LLDP shows on a management network.
     left_out: set[str] = field(default_factory=set)
     named_by_hand: set[str] = field(default_factory=set)
 
@@ -32,14 +36,18 @@ def gather(inventory: Inventory) -> Evidence:
     given = inventory.given_names
     evidence = Evidence(named_by_hand=set(given))
     described: defaultdict[str, list[Cable]] = defaultdict(list)
-    for index, source in enumerate(inventory.config.sources):
+    # Per-host sources last, since they need to know the hosts of the others.
+    for index, source in sorted(enumerate(inventory.config.sources), key=lambda pair: pair[1].per_host):
         snapshot = inventory.snapshots.get(source.name, Snapshot())
         evidence.switch_names |= {stated_id(source.name, switch): switch for switch in snapshot.tree}
         if isinstance(source, CablingSource):
             _refuse_overlap(evidence, source, snapshot, index)
             _add_switches(evidence, source, snapshot, given)
-            _add_adapters(evidence, described, source, snapshot, given)
-    _add_hosts(evidence, described, inventory.config)
+            if source.per_host:
+                _add_neighbours(evidence, described, source, inventory)
+            else:
+                _add_adapters(evidence, described, source, snapshot, given)
+    _add_hosts(evidence, described, inventory)
     return evidence
 
 
@@ -58,7 +66,8 @@ def stated_id(source: str, switch: str) -> str:
 def _refuse_overlap(evidence: Evidence, source: CablingSource, snapshot: Snapshot, index: int) -> None:
     if shared := snapshot.switches.keys() & evidence.switch_sources.keys():
         guid = min(shared)
-        cause = f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch 0x{guid})"
+        shown = f"0x{guid}" if _GUID.fullmatch(guid) else guid
+        cause = f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch {shown})"
         raise InputError(Problem(cause, "Give each subnet to one source, once.", setting=("sources", index)))
 
 
@@ -87,6 +96,7 @@ def _add_adapters(
     given: dict[str, str],
 ) -> None:
     selection, keeps_all = source.adapters, source.adapters.keeps_all
+    given = _with_port_guids(given, snapshot) if given else given
     for switch_guid, switch in snapshot.switches.items():
         if switch_guid in evidence.left_out:
             evidence.left_out.update(cable[1] for cable in switch.adapters)
@@ -102,10 +112,78 @@ def _add_adapters(
                 evidence.left_out.add(guid)
 
 
-def _add_hosts(evidence: Evidence, described: dict[str, list[Cable]], config: ClusterConfig) -> None:
+def _with_port_guids(given: dict[str, str], snapshot: Snapshot) -> dict[str, str]:
+    """Some formats give an adapter's port GUID, which on older cards is the node GUID plus the port's number."""
+    cables = [cable for switch in snapshot.switches.values() for cable in switch.adapters]
+    unseen = {int(guid, 16): given[guid] for guid in given.keys() - {cable[1] for cable in cables}}
+    nameless = (cable for cable in cables if unseen and host_and_adapter(cable[4])[0] is None)
+    nodes = {guid: int(guid, 16) - port for _, guid, port, _, _ in nameless if _GUID.fullmatch(guid)}
+    return {guid: unseen[node] for guid, node in nodes.items() if node in unseen} | given
+
+
+def _add_neighbours(
+    evidence: Evidence, described: dict[str, list[Cable]], source: CablingSource, inventory: Inventory
+) -> None:
+    """A host's cables on the compute fabric. One that has no other place gets that of its management cables."""
+    snapshot, own = inventory.snapshots.get(source.name, Snapshot()), defaultdict[str, list[Cable]](list)
+    _add_adapters(evidence, own, source, snapshot, {})
+    cables = {(cable[1], guid): cable for guid, switch in snapshot.switches.items() for cable in switch.adapters}
+    hosts = {
+        host: [Neighbour(*each, host_and_adapter(cables[each][4])[1], cables[each][3]) for each in seen]
+        for host, seen in own.items()
+    }
+    locked = {_spelling(host.name): host for host in inventory.lock.hosts}
+    ours = {host: locked[key] for host in hosts if (key := _spelling(host)) in locked}
+    known = {
+        host: inventory.guids.adapters.get(each.name, []) for host, each in ours.items() if each.source == source.name
+    }
+    side: set[str] = set()
+    if not (source.adapters.include or source.switches.include):
+        known_switches = {switch for switches in inventory.guids.switches.values() for switch in switches}
+        side = side_switches(hosts, evidence.switch_names, known, known_switches)
+
+    spelt = {_spelling(host): host for host in described}
+    stated = (name for each in inventory.snapshots.values() for name, facts in each.hosts.items() if facts.switch)
+    elsewhere = {*spelt, *map(_spelling, stated)}
+    elsewhere.update(key for key, host in locked.items() if host.group_by_source and host.source != source.name)
+    for host, seen in own.items():
+        kept = [cable for cable in seen if cable[1] not in side]
+        if not kept and _spelling(host) not in elsewhere:
+            familiar = not known.get(host) or any(adapter in known[host] for adapter, _ in seen)
+            kept = seen if familiar else []
+        evidence.left_out.update(adapter for adapter, _ in set(seen) - set(kept))
+        if kept:
+            alike = spelt.get(_spelling(host), host)
+            described[alike if "." not in host or alike.lower() == host.lower() else host] += kept
+
+
+def _spelling(host: str) -> str:
+    return short_name(host).lower()
+
+
+def _add_hosts(evidence: Evidence, described: dict[str, list[Cable]], inventory: Inventory) -> None:
+    config = inventory.config
     short = config.naming.host_names == "short"
     full_names = spellings(described, short=False)
     # The lock will hold the short name, so that is the one that selection must go by.
-    selected = [host for host in described if config.hosts.keeps_host(short_name(host) if short else full_names[host])]
+    names = {host: short_name(host) if short else full_names[host] for host in described}
+    respelt = _as_the_site_spells(set(names.values()), inventory)
+    selected = [host for host, name in names.items() if config.hosts.keeps_host(respelt.get(name, name))]
     for spelling, host in spellings(selected, short).items():
-        evidence.cables.setdefault(host, []).extend(described[spelling])
+        evidence.cables.setdefault(respelt.get(host, host), []).extend(described[spelling])
+
+
+def _as_the_site_spells(hosts: set[str], inventory: Inventory) -> dict[str, str]:
+    """A site's file has the names that Slurm knows, which node descriptions may give in another case."""
+    files = (each.name for each in inventory.config.sources if isinstance(each, SiteSource))
+    listed = {host for name in files for host in inventory.snapshots.get(name, Snapshot()).hosts}
+    if not listed:
+        return {}
+    if inventory.config.naming.host_names == "short":
+        listed = set(map(short_name, listed))
+    ours, theirs = Counter(map(_spelling, hosts)), Counter(map(_spelling, listed))
+    spelt = {key: host for host in listed if ours[key := _spelling(host)] == theirs[key] == 1}
+    alike = {host: spelt[key] for host in hosts if (key := _spelling(host)) in spelt}
+    return {
+        host: name for host, name in alike.items() if host.lower() == name.lower() or "." not in host or "." not in name
+    }

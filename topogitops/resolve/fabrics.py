@@ -7,6 +7,7 @@ from functools import cache, reduce
 from statistics import median_high
 
 from topogitops.model.lock import Group
+from topogitops.model.source_base import BaseSource
 from topogitops.resolve.evidence import Cable, Evidence
 from topogitops.resolve.layout import Layout
 from topogitops.resolve.overlap import components, merge_by_majority
@@ -32,20 +33,25 @@ class Fabric:
 
 
 def scheduling_fabrics(
-    evidence: Evidence, cables: Mapping[str, list[Cable]], sources: Sequence[str], layout: Layout
+    evidence: Evidence, cables: Mapping[str, list[Cable]], sources: Sequence[BaseSource], layout: Layout
 ) -> list[Fabric]:
     """Gives each host to one fabric, or to none if it is seen only on one that does not schedule it."""
-    fabrics = _connected(evidence, cables)
+    by_name = {source.name: source for source in sorted(sources, key=lambda source: source.per_host)}
+    fabrics = _connected(evidence, cables, {source.name for source in sources if source.per_host})
     if len(fabrics) > 1:
-        fabrics.sort(key=lambda fabric: (sources.index(fabric.source), -len(fabric.cables)))
-        fabrics = _join_planes(fabrics, layout)
-        _settle_shared_hosts(fabrics, layout)
+        order = list(by_name)
+        fabrics.sort(key=lambda fabric: (order.index(fabric.source), -len(fabric.cables)))
+        fabrics = _join_planes(fabrics, layout, by_name)
+        _settle_shared_hosts(fabrics, layout, by_name)
     return [fabric for fabric in fabrics if fabric.cables]
 
 
-def _connected(evidence: Evidence, cables: Mapping[str, list[Cable]]) -> list[Fabric]:
-    parts = components(evidence.links, evidence.links)
-    fabrics = [Fabric(evidence.switch_sources[min(part)], part, {}) for part in parts]
+def _connected(evidence: Evidence, cables: Mapping[str, list[Cable]], per_host: set[str]) -> list[Fabric]:
+    """Hosts see no uplink, so all the leaves of a per-host source are taken to be one network."""
+    source_of = evidence.switch_sources
+    parts = list(components([each for each in evidence.links if source_of[each] not in per_host], evidence.links))
+    parts += ({each for each in evidence.links if source_of[each] == source} for source in sorted(per_host))
+    fabrics = [Fabric(source_of[min(part)], part, {}) for part in parts if part]
     if len(fabrics) == 1:
         fabrics[0].cables = dict(cables)
         return fabrics
@@ -56,11 +62,13 @@ def _connected(evidence: Evidence, cables: Mapping[str, list[Cable]]) -> list[Fa
     return fabrics
 
 
-def _join_planes(fabrics: list[Fabric], layout: Layout) -> list[Fabric]:
+def _join_planes(fabrics: list[Fabric], layout: Layout, sources: Mapping[str, BaseSource]) -> list[Fabric]:
     roles = layout.roles()
+    ranks = {name: (source.per_host, source.priority) for name, source in sources.items()}
     planes: dict[Fabric, list[Fabric]] = {}
     for fabric in fabrics:
-        first = next((each for each in planes if _are_planes(each, fabric, layout, roles)), fabric)
+        peers = (each for each in planes if ranks[each.source] == ranks[fabric.source])
+        first = next((each for each in peers if _are_planes(each, fabric, layout, roles)), fabric)
         planes.setdefault(first, []).append(fabric)
     for first, (_, *others) in planes.items():
         for other in others:
@@ -91,8 +99,8 @@ def _are_planes(one: Fabric, other: Fabric, layout: Layout, roles: Mapping[str, 
     return 2 * sum(len(leaves.keys() & group) for group in groups if not leaves.keys() >= set(group)) > len(leaves)
 
 
-def _settle_shared_hosts(fabrics: list[Fabric], layout: Layout) -> None:
-    """Of two fabrics, the one with more cables per shared host schedules those hosts. A tie goes to the earlier."""
+def _settle_shared_hosts(fabrics: list[Fabric], layout: Layout, sources: Mapping[str, BaseSource]) -> None:
+    """Shared hosts go to the higher priority, then to the fabric with more cables for them, then to the earlier."""
     claims = {fabric: {host: len(seen) for host, seen in fabric.cables.items()} for fabric in fabrics}
     # Known cables count too, so that no fault hands a host to its storage fabric.
     fabric_of = {guid: fabric for fabric in fabrics for seen in fabric.cables.values() for guid, _ in seen}
@@ -105,7 +113,8 @@ def _settle_shared_hosts(fabrics: list[Fabric], layout: Layout) -> None:
     @cache
     def better(earlier: Fabric, later: Fabric) -> Fabric:
         shared = claims[earlier].keys() & claims[later].keys()
-        return max(earlier, later, key=lambda fabric: median_high(claims[fabric][host] for host in shared))
+        cables = {fabric: median_high(claims[fabric][host] for host in shared) for fabric in (earlier, later)}
+        return max(cables, key=lambda fabric: (sources[fabric.source].priority, cables[fabric]))
 
     claimants = defaultdict(list)
     for fabric in fabrics:

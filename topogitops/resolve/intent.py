@@ -178,8 +178,11 @@ class Overlay:
             if twice := names & pinned:
                 self._fail(setting, f"{hostlist.brief(twice)}: pinned twice", "Keep one pin.")
             pinned |= names
-            if gone := (names - known).intersection(retired):
-                message = f"{hostlist.brief(gone)}: retired or renamed, but still pinned. Update the pin."
+            # A host that left an elastic pool leaves no trace, so there any unknown name may be one.
+            is_elastic = any(source.elastic for source in self.config.sources)
+            if gone := names - known if is_elastic else (names - known).intersection(retired):
+                how = "not in this cluster now" if is_elastic else "retired or renamed"
+                message = f"{hostlist.brief(gone)}: {how}, but still pinned. Update the pin."
                 self.findings.append(Finding("stale-pin", message, tuple(sorted(gone))))
             if unknown := names - known - gone:
                 cure = "Mend or remove the pin. A host that no source sees belongs under `declared`."

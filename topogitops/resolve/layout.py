@@ -55,6 +55,18 @@ class Layout:
     def set_parent(self, name: str, parent: str | None, uplinks: int) -> None:
         self.groups[name] = Group(name=name, tier=self.groups[name].tier, parent=parent, uplinks=uplinks)
 
+    def rename_groups(self, new_names: dict[str, str]) -> None:
+        def new(name: str | None) -> str | None:
+            return new_names.get(name or "", name)
+
+        if new_names:
+            self.hosts = {host: place._replace(group=new(place.group)) for host, place in self.hosts.items()}
+            self.switches = {new_names.get(name, name): switches for name, switches in self.switches.items()}
+            self.groups = {
+                new_names.get(name, name): group.model_copy(update={"name": new(name), "parent": new(group.parent)})
+                for name, group in self.groups.items()
+            }
+
     def drop_host(self, host: str) -> None:
         del self.hosts[host], self.adapters[host]
 

@@ -1,5 +1,6 @@
 """Tells leaves from spines that merely carry a host, such as a fabric manager."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -8,6 +9,7 @@ from topogitops.resolve.evidence import Links
 from topogitops.resolve.fabrics import Fabric
 
 _ROLE_MARK = "#"
+_ROLE = re.compile(r"hosts|tier\d+")
 
 
 def stand_in(switch: str, role: str = "hosts") -> str:
@@ -17,11 +19,12 @@ def stand_in(switch: str, role: str = "hosts") -> str:
 
 def behind(switch: str) -> str:
     """The real switch that an ID stands for."""
-    return switch.partition(_ROLE_MARK)[0]
+    return switch.rpartition(_ROLE_MARK)[0] if role_of(switch) else switch
 
 
 def role_of(switch: str) -> str:
-    return switch.partition(_ROLE_MARK)[2]
+    _, mark, role = switch.rpartition(_ROLE_MARK)
+    return role if mark and _ROLE.fullmatch(role) else ""
 
 
 def loads(fabric: Fabric) -> Counter[str]:

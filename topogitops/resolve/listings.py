@@ -8,6 +8,7 @@ from functools import cache
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import short_name
 from topogitops.model.snapshot import HostFacts
+from topogitops.model.source_base import SiteSource
 from topogitops.resolve.descriptions import spellings
 from topogitops.resolve.evidence import stated_id
 from topogitops.resolve.leaves import stand_in
@@ -18,6 +19,8 @@ from topogitops.resolve.tiers import SeenGroup, SeenTree, Tier
 class Listing:
     source: str
     per_host: bool
+    is_site: bool
+    priority: int
     tree: dict[str, str | None]
     hosts: dict[str, HostFacts]  # selected, and by the names that the lock uses
 
@@ -25,8 +28,9 @@ class Listing:
 def listings(inventory: Inventory, known_hosts: Iterable[str]) -> list[Listing]:
     config, result = inventory.config, []
     sources = [each for each in config.sources if each.name in inventory.snapshots]
-    # Per-host sources last, so that they can take the spelling of any other.
-    sources = sorted((each for each in sources if inventory.snapshots[each.name].hosts), key=lambda each: each.per_host)
+    # By precedence, but per-host sources last, so that they can take the spelling of any other.
+    sources = [each for each in sources if inventory.snapshots[each.name].hosts]
+    sources.sort(key=lambda each: (each.per_host, -each.priority, isinstance(each, SiteSource)))
     spelt = defaultdict(set)
     for host in known_hosts if sources else ():
         spelt[short_name(host).lower()].add(host)
@@ -40,7 +44,8 @@ def listings(inventory: Inventory, known_hosts: Iterable[str]) -> list[Listing]:
                 hosts[name] = snapshot.hosts[given]
         for name in hosts:
             spelt[short_name(name).lower()].add(name)
-        result.append(Listing(source.name, source.per_host, snapshot.tree, hosts))
+        is_site = isinstance(source, SiteSource)
+        result.append(Listing(source.name, source.per_host, is_site, source.priority, snapshot.tree, hosts))
     return result
 
 

@@ -44,6 +44,13 @@ def legal(text: str, suffix: str = "", prefix: str = "sw") -> str:
     return stem[: MAX_GROUP_NAME - len(suffix)].rstrip("-_") + suffix
 
 
+def site_name(text: str, prefix: str = "sw") -> str:
+    """A name that people chose, as it is if it can be."""
+    if is_group_name(text):
+        return text
+    return nearest if is_group_name(nearest := legal(text, prefix=prefix)) else f"{prefix}-{tag(text)}"
+
+
 def tag(identity: str) -> str:
     """A GUID as it is, and a short digest of any other ID."""
     return identity if re.fullmatch(r"[0-9a-f]{16}", identity) else hashlib.sha256(identity.encode()).hexdigest()[:8]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from typing import TypeVar
 
 from topogitops.model.lock import Group
-from topogitops.resolve.evidence import Links
 
 Child = TypeVar("Child", bound=Hashable)
 
@@ -52,7 +51,7 @@ def merge_by_majority(
     return sorted(map(sorted, merged.values()))
 
 
-def components(switches: Collection[str], links: Links) -> Iterator[set[str]]:
+def components(switches: Collection[str], links: Mapping[str, Collection[str]]) -> Iterator[set[str]]:
     """The sets of these switches that reach each other through no other switch."""
     unvisited = set(switches)
     for start in sorted(switches):

@@ -8,6 +8,7 @@ from topogitops.model.guids import KnownGuids
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Lock, Tombstone
 from topogitops.model.names import in_order, natural_key
+from topogitops.resolve.adoption import Adoption
 from topogitops.resolve.blocks import place_blocks
 from topogitops.resolve.continuity import Follower
 from topogitops.resolve.deselection import drop_deselected, selection_digest
@@ -53,12 +54,14 @@ def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: K
     for old, new in renames.items():
         layout.hosts[new], layout.adapters[new] = layout.hosts.pop(old), layout.adapters.pop(old)
     listed = listings(inventory, chain(evidence.cables, layout.hosts))
+    adoption = Adoption(layout, config, listed)
 
     trees, findings = survey(
         layout, evidence, listed, config, {each.name for each in previous.tombstones} | renames.keys()
     )
-    follower = Follower(layout, evidence, names_given(config), pinned_groups(config))
+    follower = Follower(layout, evidence, names_given(config) | adoption.reserved_names, pinned_groups(config))
     follower.follow(trees)
+    adoption.lay_on()
     layout.keep_groups(groups_mentioned(config))
 
     # A deselected host gets no tombstone: most are left out because they are no Node, and one would create it.
@@ -67,7 +70,7 @@ def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: K
     # Nor does a host of an elastic pool, whose Node goes with it.
     elastic = {source.name for source in config.sources if source.elastic}
     left = {host.name for host in previous.hosts if host.source in elastic} - layout.hosts.keys() - renames.keys()
-    overlay = Overlay(layout, config, retired=had_labels | left)
+    overlay = Overlay(layout, config, retired=had_labels)
     had_labels -= left
     names = overlay.host_names()
     present = names - {host for host, place in layout.hosts.items() if place.missing}
@@ -75,7 +78,7 @@ def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: K
     domains = Domains(listed, present, {name: before[name] for name in names & before.keys()}, previous.domains)
 
     lock = _as_lock(overlay, domains, had_labels, previous)
-    blocks, odd_names = place_blocks(lock, config, previous.blocks)
+    blocks, odd_names = place_blocks(lock, inventory, previous.blocks)
     later = {
         "blocks": blocks,
         "domains": domains.in_use(lock.hosts, {name for each in blocks for name in (each.domain, each.sub_domain)}),

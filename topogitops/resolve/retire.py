@@ -7,19 +7,23 @@ from topogitops.model.errors import Problem, Problems, suggest
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Lock, Tombstone
 from topogitops.model.names import natural_key, short_name
+from topogitops.model.snapshot import Snapshot
+from topogitops.model.source_base import SiteSource
 
 
 def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
     """The inventory without these hosts, which keep a tombstone unless they are forgotten."""
     lock, config = inventory.lock, inventory.config
-    # A per-host source cannot tell that a host is gone, so there we take the user's word, and drop its facts.
+    # A per-host source or a site's file cannot tell that a host is gone, so we take the user's word and drop its facts.
     per_host = {source.name for source in config.sources if source.per_host}
-    snapshots, spellings, dropped = dict(inventory.snapshots), set(map(_spelling, names)), set()
-    for source in per_host & snapshots.keys():
-        facts = snapshots[source].hosts
-        if gone := {name for name in facts if _spelling(name) in spellings}:
-            snapshots[source] = replace(snapshots[source], hosts={name: facts[name] for name in facts.keys() - gone})
-            dropped |= set(map(_spelling, gone))
+    files = {source.name for source in config.sources if isinstance(source, SiteSource)}
+    snapshots, dropped = dict(inventory.snapshots), set()
+    for source in (per_host | files) & snapshots.keys():
+        leaving = names if source in per_host else names & lock.host_named.keys()
+        rest, gone = _without(snapshots[source], set(map(_spelling, leaving)))
+        if gone:
+            snapshots[source] = rest
+            dropped |= gone
     tombstones = {each.name: each for each in lock.tombstones}
     declared = {name for entry in config.declared.hosts for name in hostlist.expand(entry.names)}
     listed = names & lock.host_named.keys()
@@ -30,7 +34,7 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
     if by_hand := (listed & declared) - tombstones.keys():
         problems.add(Problem(f"{hostlist.brief(by_hand)}: declared in cluster.yaml", "Remove the declaration first."))
     hosts = [lock.host_named[name] for name in listed - declared]
-    if present := {host.name for host in hosts if not host.missing and host.source not in per_host}:
+    if present := {host.name for host in hosts if not host.missing and host.source not in per_host | files}:
         cure = "Unplug it and run `topogitops discover` first, or leave it out with hosts.exclude in cluster.yaml."
         problems.add(Problem(f"{hostlist.brief(present)}: not missing, and only a missing host can be retired", cure))
     problems.raise_any()
@@ -48,6 +52,21 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
         tombstones=sorted(kept, key=lambda each: natural_key(each.name)),
     )
     return replace(inventory, lock=lock, snapshots=snapshots)
+
+
+def _without(snapshot: Snapshot, spellings: set[str]) -> tuple[Snapshot, set[str]]:
+    """The snapshot without these hosts' facts and cables, and those of them that it had."""
+    gone = spellings.intersection(map(_spelling, snapshot.hosts))
+    switches = {}
+    for name, switch in snapshot.switches.items():
+        owners = [_spelling(cable[4].partition(" ")[0]) for cable in switch.adapters]
+        gone |= spellings.intersection(owners)
+        if kept := [cable for cable, owner in zip(switch.adapters, owners, strict=True) if owner not in spellings]:
+            switches[name] = switch.model_copy(update={"adapters": kept})
+    hosts = {name: facts for name, facts in snapshot.hosts.items() if _spelling(name) not in spellings}
+    in_use = {facts.hardware.profile for facts in hosts.values() if facts.hardware}
+    profiles = {name: profile for name, profile in snapshot.profiles.items() if name in in_use}
+    return replace(snapshot, switches=switches, hosts=hosts, profiles=profiles), gone
 
 
 def _spelling(host: str) -> str:

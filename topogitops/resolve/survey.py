@@ -1,13 +1,14 @@
 """Decides which source places each host today, and marks the hosts that theirs no longer shows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from topogitops.model import hostlist
 from topogitops.model.config import ClusterConfig
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted
+from topogitops.model.source_base import CablingSource
 from topogitops.resolve.evidence import Cable, Evidence
-from topogitops.resolve.fabrics import scheduling_fabrics
+from topogitops.resolve.fabrics import Fabric, scheduling_fabrics
 from topogitops.resolve.identity import credit_known_adapters, remember
 from topogitops.resolve.layout import Layout, Place
 from topogitops.resolve.listings import Listing, stated_trees
@@ -17,26 +18,41 @@ from topogitops.resolve.tiers import SeenTree, observe
 def survey(
     layout: Layout, evidence: Evidence, listings: list[Listing], config: ClusterConfig, retired: Collection[str]
 ) -> tuple[list[SeenTree], list[Finding]]:
-    """The trees that the sources show. Cables come first, then stated trees, then mere mentions of a host."""
+    """The trees that the sources show, but for a site's files, which `Adoption` lays on afterwards.
+
+    At equal priority cables come first, then stated trees, then a site's files, then mere mentions of a host.
+    """
+    priorities = {source.name: source.priority for source in config.sources}
     cables, strangers, misnamed = credit_known_adapters(evidence, layout.adapters)
-    fabrics = scheduling_fabrics(evidence, cables, [source.name for source in config.sources], layout)
+    fabrics = scheduling_fabrics(evidence, cables, config.sources, layout)
+    fabrics = _without_outranked(fabrics, listings, layout, priorities)
     roles = layout.roles()
     trees = [observe(fabric, evidence.links, roles) for fabric in fabrics]
     seen = {host: [guid for guid, _ in each] for fabric in fabrics for host, each in fabric.cables.items()}
 
+    # A file that predates a rename or a retirement must not bring the old name back.
+    cabled = set(evidence.switch_sources.values())
+    has_evidence = cabled or any(listing.tree and not listing.is_site for listing in listings)
+    barred = set(retired).difference(layout.hosts) if has_evidence else set()
+
     # A host stays with a source that comes earlier, even while that one does not see it.
-    earlier = set(evidence.switch_sources.values())
-    for listing in listings:
-        own = [host for host in _unclaimed(listing, layout, seen, earlier) if listing.hosts[host].switch]
-        trees += stated_trees(listing, own)
+    earlier: set[str] = set()
+    for listing in sorted(listings, key=lambda each: (-each.priority, each.is_site)):
+        earlier.update(source for source in cabled if priorities[source] >= listing.priority)
+        own = [host for host in _unclaimed(listing, layout, seen, earlier, barred) if listing.hosts[host].switch]
+        if listing.is_site:
+            layout.hosts.update(dict.fromkeys(own, Place(None, listing.source, False)))
+        else:
+            trees += stated_trees(listing, own)
         seen |= {host: [] for host in own}
         earlier.update([listing.source] if listing.tree else [])
+    earlier |= cabled
 
     # Beside a fuller source, a per-host file adds no host: a slip in its name would make a ghost Node.
-    only_per_host = all(source.per_host for source in config.sources)
+    only_per_host = all(source.per_host and not isinstance(source, CablingSource) for source in config.sources)
     unmatched = set()
     for listing in listings:
-        for host in _unclaimed(listing, layout, seen, earlier - {listing.source}):
+        for host in _unclaimed(listing, layout, seen, earlier - {listing.source}, barred):
             if listing.per_host and not only_per_host and host not in layout.hosts:
                 unmatched.add(host)
                 continue
@@ -58,14 +74,35 @@ def survey(
         layout.adapters[host] = [] if stated else remember(layout.adapters.get(host, []), seen.get(host, ()), visible)
 
     declared = (name for entry in config.declared.hosts for name in hostlist.expand(entry.names))
-    return trees, _findings(strangers, misnamed, unmatched.difference(retired, declared))
+    findings = _findings(strangers, misnamed, unmatched.difference(retired, declared))
+    for listing in (each for each in listings if each.is_site):
+        if gone := sorted(barred.difference(seen).intersection(listing.hosts)):
+            message = (
+                f"{hostlist.brief(gone)}: retired or renamed, but still listed in source {listing.source}. "
+                "Update the file, or let them back in with `topogitops retire --forget`."
+            )
+            findings.append(Finding("stale-site-file", message, tuple(gone)))
+    return trees, findings
 
 
-def _unclaimed(listing: Listing, layout: Layout, seen: Collection[str], earlier: set[str]) -> list[str]:
+def _without_outranked(
+    fabrics: list[Fabric], listings: list[Listing], layout: Layout, priorities: Mapping[str, int]
+) -> list[Fabric]:
+    """Takes from each fabric the hosts that a stated tree of higher priority has, or had."""
+    for fabric in fabrics:
+        for listing in (each for each in listings if each.tree and each.priority > priorities[fabric.source]):
+            theirs = {host for host, facts in listing.hosts.items() if facts.switch}
+            theirs.update(host for host, place in layout.hosts.items() if place.source == listing.source)
+            fabric.cables = {host: seen for host, seen in fabric.cables.items() if host not in theirs}
+    return [fabric for fabric in fabrics if fabric.cables]
+
+
+def _unclaimed(
+    listing: Listing, layout: Layout, seen: Collection[str], earlier: set[str], barred: set[str]
+) -> list[str]:
     hosts = layout.hosts
-    return [
-        host for host in listing.hosts if host not in seen and not (host in hosts and hosts[host].source in earlier)
-    ]
+    unseen = (host for host in listing.hosts if host not in seen and not (listing.is_site and host in barred))
+    return [host for host in unseen if not (host in hosts and hosts[host].source in earlier)]
 
 
 def _findings(strangers: list[Cable], misnamed: dict[str, str], unmatched: set[str]) -> list[Finding]:

@@ -1,7 +1,8 @@
 """The kinds of source that are a fabric tool's output, or a file that a site keeps."""
 
-from topogitops.sources import ibnetdiscover, topograph_model
+from topogitops.sources.cabling import iblinkinfo, ibnetdiscover, ibsim, lldp, port_list
 from topogitops.sources.kind import Format, SourceKind
+from topogitops.sources.site import sheet, topograph_model, topology_conf, topology_yaml
 
 _CABLING_SETTINGS = """\
 adapters:
@@ -9,16 +10,34 @@ adapters:
 switches:
   exclude: ["storage-*"]
 """
+_LLDP_SETTINGS = """\
+adapters:
+  exclude: ["eno*"]
+"""
 
 KINDS = {
+    # One kind for every view of an InfiniBand subnet, so that a site can change tools and keep its source.
     "ibnetdiscover": SourceKind(
         "ib",
-        [Format(ibnetdiscover.recognises, ibnetdiscover.parse)],
+        [Format(each.recognises, each.parse) for each in (ibnetdiscover, port_list, iblinkinfo, ibsim)],
         default_command=("ibnetdiscover",),
         sample_command=("sudo", "ibnetdiscover"),
         sample_settings=_CABLING_SETTINGS,
     ),
+    "lldp": SourceKind(
+        "lldp",
+        [Format(lldp.recognises, lldp.parse)],
+        sample_command=("pdsh", "-a", "lldpctl -f json0"),
+        sample_settings=_LLDP_SETTINGS,
+        update=lldp.update,
+    ),
     "topograph-model": SourceKind(
         "model", [Format(topograph_model.recognises, topograph_model.parse)], sample_command=("cat", "model.yaml")
     ),
+    "slurm-topology": SourceKind(
+        "slurm",
+        [Format(each.recognises, each.parse) for each in (topology_conf, topology_yaml)],
+        sample_command=("cat", "site/topology.conf"),
+    ),
+    "csv": SourceKind("sheet", [Format(sheet.recognises, sheet.parse)], sample_command=("cat", "site/hosts.csv")),
 }

@@ -16,13 +16,21 @@ KINDS = fabric_kinds.KINDS | cloud_kinds.KINDS | node_kinds.KINDS
 
 # Files that people bring by mistake, so that the refusal can say what they are.
 _LOOKALIKES = {
-    "`ibnetdiscover -p` output": r"^\s*(SW|CA) +\d+ +\d+ 0x[0-9a-f]+ ",
-    "iblinkinfo output": r"\] ==\(",
-    "an ibsim net file": r'^\s*(Switch|Hca)\s+\d+\s+"[^"\n]+"\s*$',
-    "a Slurm topology file": r"^\s*(SwitchName|BlockName)=",
-    "a node-name-map": r'^\s*0x[0-9a-f]+\s+"',
-    "JSON": r'\A\s*(\{|\[\s*[{"])',
-    "XML": r"\A\s*<",
+    r'^[ \t]*0x[0-9a-f]+[ \t]+"': (
+        "a node-name-map, which names devices but holds no topology",
+        "Give a capture with --from, and this with `init --node-name-map` or naming.nodeNameMap.",
+    ),
+    r"^[ \t]*NodeName=": (
+        "a slurm.conf, which holds no topology",
+        "Give the topology.conf beside it, and name this one with slurmConf in cluster.yaml.",
+    ),
+    r"^LLDP neighbors:|^lldp\.\S+\.via=": ("lldpctl's plain text", "Run `lldpctl -f json0`."),
+    r'\A\s*(\{|\[\s*[{"])': ("JSON of another kind, or JSON that is cut short", ""),
+    r"\A\s*<": ("XML of another kind", ""),
+    r"\A\s*(?:[^\n,;]*[,;][^\n]*\n){2}": (
+        "CSV with no header that topogitops knows",
+        "Start a sheet with a row of column names, such as: host,leaf,spine,domain",
+    ),
 }
 
 
@@ -40,9 +48,9 @@ def read_capture(data: bytes, origin: str, file_name: str | None = None) -> Capt
                 reading = form.parse(Text(text, origin, file_name))
                 return Capture(origin, name, reading.snapshot, reading.findings)
     head = text[:100_000]
-    guess = next((what for what, sign in _LOOKALIKES.items() if re.search(sign, head, re.M | re.I)), None)
-    found = f"it looks like {guess}" if guess else f"it starts with {text.strip().splitlines()[0][:80]!r}"
-    cure = "It reads plain `ibnetdiscover` output, Topograph models, and nvidia-smi's fabric query as CSV."
+    guess, cure = next((each for sign, each in _LOOKALIKES.items() if re.search(sign, head, re.M | re.I)), ("", ""))
+    found = f"it looks like {guess}" if guess else f"it starts with {text.lstrip()[:80].splitlines()[0]!r}"
+    cure = cure or f"It reads the output of these kinds of source: {', '.join(sorted(KINDS))}."
     raise UnrecognisedError(Problem(f"not in a format that topogitops reads: {found}", cure, origin))
 
 

@@ -10,6 +10,12 @@ from topogitops.model.errors import InputError, Problem
 
 MAX_BYTES = 2**30  # twelve times the capture of 131,072 GPUs
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_SAMPLE = 1 << 17
+_PROMPT = re.compile(
+    r"^(?:\(\S+\) )?(?:\[[\w.-]+@[^\]\n]*\] ?[$#]|[\w.-]+@[\w.-]+[: ][^\s$#%]* ?[$#%>]|(?:ba)?sh-[\d.]+[$#]|\$"
+    r"|(?:PS )?[A-Z]:\\[^>\n]*>\S*|PS /[^>\n]*>)(?: .*)?$",
+    re.M,
+)
 
 
 def decode(data: bytes, origin: str) -> str:
@@ -18,6 +24,9 @@ def decode(data: bytes, origin: str) -> str:
         data = _gunzip(data, origin)
     if len(data) > MAX_BYTES:
         raise InputError(Problem(f"it holds more than {MAX_BYTES:,} bytes, the limit for one file", file=origin))
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        cause = "it is a workbook or a zip archive, not text"
+        raise InputError(Problem(cause, "Save the sheet as CSV, or unpack the archive.", origin))
     text = _characters(data)
     if "\0" in text:
         raise InputError(Problem("it is binary, not text", "Give a text file, plain or gzipped.", origin))
@@ -49,3 +58,13 @@ def _characters(data: bytes) -> str:
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
+
+
+def ends(text: str) -> str:
+    """The start and the end of a text, which is enough to recognise a format by, however large the file is."""
+    return text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]}\n{text[-_SAMPLE:]}"
+
+
+def without_prompts(text: str) -> str:
+    """Blanks the shell prompts that were copied along with a file. Line numbers stay."""
+    return _PROMPT.sub("", text)

@@ -1,6 +1,7 @@
 """YAML that people write, checked against a model, with the line of each value."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
@@ -8,14 +9,16 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from topogitops.model import hostlist
 from topogitops.model.errors import InputError, KeyPath, Problem, Problems
 from topogitops.model.validation import explain, refuse_newer
 
 Model = TypeVar("Model", bound=BaseModel)
 LineOf = Callable[[KeyPath], int | None]
 
-# Aliases can make a small file stand for an endless one.
-_MAX_VALUES, _MAX_DEPTH = 1_000_000, 20
+# Aliases and host lists can make a small file stand for an endless one.
+_MAX_CHARACTERS, _MAX_VALUES, _MAX_DEPTH = 8_000_000, 500_000, 20
+_TOO_DEEP = f"values are nested more than {_MAX_DEPTH} deep"
 
 
 def parse(model: type[Model], text: str, path: str) -> tuple[Model, LineOf]:
@@ -32,6 +35,8 @@ def parse(model: type[Model], text: str, path: str) -> tuple[Model, LineOf]:
 
 
 def _compose(text: str, path: str) -> Node:
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError(Problem(f"it holds more than {_MAX_CHARACTERS:,} characters, the limit for YAML", file=path))
     try:
         node: Node | None = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
@@ -40,7 +45,9 @@ def _compose(text: str, path: str) -> Node:
         cure = 'Indent with spaces, and quote values that start with * or hold brackets, as in ["gpu[01-04]"].'
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(Problem(f"not valid YAML: {error.problem}{began}", cure, path, line)) from None
-    except (YAMLError, RecursionError, AssertionError, ValueError) as error:
+    except RecursionError:
+        raise InputError(Problem(_TOO_DEEP, file=path)) from None
+    except (YAMLError, AssertionError, ValueError) as error:
         raise InputError(Problem(f"not valid YAML: {str(error).splitlines()[0]}", file=path)) from None
     if node is None:
         raise InputError(Problem("the file is empty", "Restore it from git.", path))
@@ -54,7 +61,7 @@ class _Reader:
         self.path = path
         self.lines: dict[KeyPath, int] = {}
         self.problems = Problems()
-        self._values = 0
+        self._values = self._names = 0
 
     def line_of(self, path: KeyPath) -> int | None:
         """Of that value, or of the nearest one around it that the file has."""
@@ -62,14 +69,24 @@ class _Reader:
 
     def read(self, node: Node, at: KeyPath, depth: int = 0) -> object:
         self._values += 1
-        if self._values > _MAX_VALUES or depth > _MAX_DEPTH:
-            raise InputError(Problem("too many or too deeply nested values", file=self.path, line=self._line(node)))
+        if isinstance(node, ScalarNode) and "[" in node.value:
+            with suppress(ValueError):
+                self._names += hostlist.count(node.value)
+        if cause := self._limit_passed(depth):
+            raise InputError(Problem(cause, file=self.path, line=self._line(node)))
         self.lines.setdefault(at, self._line(node))
         if isinstance(node, SequenceNode):
             return [self.read(item, (*at, index), depth + 1) for index, item in enumerate(node.value)]
         if isinstance(node, MappingNode):
             return self._read_mapping(node, at, depth + 1)
         return None if str(node.tag).endswith(":null") else node.value
+
+    def _limit_passed(self, depth: int) -> str | None:
+        if self._values > _MAX_VALUES:
+            return f"it stands for more than {_MAX_VALUES:,} values, counting each use of an alias"
+        if self._names > hostlist.MAX_NAMES:
+            return f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names"
+        return _TOO_DEEP if depth > _MAX_DEPTH else None
 
     def _read_mapping(self, node: MappingNode, at: KeyPath, depth: int) -> dict[str, object]:
         inherited: dict[str, object] = {}

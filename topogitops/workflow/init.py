@@ -9,11 +9,13 @@ from pathlib import Path
 from statistics import median_high
 
 from topogitops.model import hostlist
-from topogitops.model.config import slurm_release
+from topogitops.model.config import DEFAULT_SLURM_VERSION, slurm_release
 from topogitops.model.errors import InputError, Problem, Problems, suggest
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
+from topogitops.model.snapshot import Snapshot
 from topogitops.render.registry import RENDERERS
+from topogitops.render.slurm.topologies import FIRST_WITH_BLOCKS, FIRST_WITH_RINGS
 from topogitops.repo import changes, config_file, git, session
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import WorkTree
@@ -29,8 +31,7 @@ from topogitops.sources.registry import KINDS, is_live
 from topogitops.sources.saved import read_file, read_saved
 from topogitops.workflow import template
 from topogitops.workflow.build import Build, build
-from topogitops.workflow.discover import ask_sources
-from topogitops.workflow.gather import snapshots_of
+from topogitops.workflow.gather import ask_sources, snapshots_of
 from topogitops.workflow.routing import join, refuse_overlap
 
 DEFAULT_OUTPUTS = ("slurm-tree", "node-labels")
@@ -49,6 +50,8 @@ class InitRequest:
 
 
 def init(root: Path, request: InitRequest) -> Build:
+    if request.source_kind == "iblinkinfo":  # another view of the same subnet, and so no kind of its own
+        request = replace(request, source_kind="ibnetdiscover", command=request.command or "iblinkinfo")
     _check(request)
     paths = ClusterPaths(request.name)
     if Journal(root).pending:
@@ -119,14 +122,12 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
         raise InputError(Problem(f"a live {source.kind} source needs settings", cure))
     captures = captures or ask_sources(cluster(), next(filter(Path.is_dir, (root, *root.parents))))
     snapshots = snapshots_of(cluster(), captures)
-    hosts = {host for snapshot in snapshots.values() for host in described_hosts(snapshot, names)}
-    choices.full_names = any(len(full) > 1 for full in homonyms(hosts).values())
+    _require_topology(captures)
     try:
         maps = {} if request.node_name_map else cluster().read_side_files().instance_maps
         inventory = Inventory(paths.name, cluster().file.config, snapshots, names, instance_maps=maps)
-        named = name_instances(inventory)[0].snapshots.values()
-        choices.has_domains = any(facts.domain for snapshot in named for facts in snapshot.hosts.values())
-        choices.has_tree = any(snapshot.switches or snapshot.tree for snapshot in named)
+        _note_contents(choices, list(name_instances(inventory)[0].snapshots.values()), names)
+        _suit_outputs(choices, request)
         chosen = cluster()
         result = build(chosen, replace(inventory, config=chosen.file.config), snapshots)
     except InputError as error:  # there is no cluster.yaml to point into yet
@@ -137,7 +138,40 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     pending = changes.plan(WorkTree(root), files | schema_files())
     pending.add(result.changes)
     findings = [each for capture in captures.values() for each in capture.findings] + result.findings
-    return replace(result, changes=pending, host_changes={}, findings=findings + _ghost_warning(result))
+    return replace(result, changes=pending, findings=findings + _ghost_warning(result))
+
+
+def _require_topology(captures: dict[str, Capture]) -> None:
+    if not any(any(capture.snapshot.identities()) for capture in captures.values()):
+        said = [Problem(finding.message) for capture in captures.values() for finding in capture.findings[:10]]
+        origin = next(iter(captures.values())).origin if len(captures) == 1 else ""
+        raise InputError(Problem("it holds no topology: there is no host in it", file=origin), *said)
+
+
+def _note_contents(choices: template.Choices, snapshots: list[Snapshot], names: dict[str, str]) -> None:
+    hosts = {host for snapshot in snapshots for host in described_hosts(snapshot, names)}
+    # Slurm knows a node by the name in the site's file, so that must not be cut.
+    slurm_has_domains = any(homonyms(snapshot.hosts) for snapshot in snapshots if snapshot.topologies)
+    choices.full_names = slurm_has_domains or any(len(full) > 1 for full in homonyms(hosts).values())
+    choices.has_domains = any(facts.domain for snapshot in snapshots for facts in snapshot.hosts.values())
+    choices.has_tree = any(snapshot.switches or snapshot.tree for snapshot in snapshots)
+    topologies = (each for snapshot in snapshots for each in snapshot.topologies.values())
+    choices.topologies = sorted(topologies, key=lambda each: each.position)
+
+
+def _suit_outputs(choices: template.Choices, request: InitRequest) -> None:
+    """A site's own Slurm file gets one of its format. Otherwise a tree, or blocks where only domains are known."""
+    has_rings = any({"ring", "torus3d"} & each.definition.keys() for each in choices.topologies)
+    if has_rings and choices.slurm_version == DEFAULT_SLURM_VERSION:
+        choices.slurm_version = FIRST_WITH_RINGS  # the site could not load its file otherwise
+    if request.outputs:
+        return
+    only_domains = choices.has_domains and not choices.has_tree and choices.slurm_version >= FIRST_WITH_BLOCKS
+    slurm = ["slurm-yaml" if each.in_yaml else f"slurm-{each.kind}" for each in choices.topologies]
+    slurm = slurm or ["slurm-block" if only_domains else "slurm-tree"]
+    if slurm == ["slurm-block"] and choices.has_tree:
+        slurm.append("slurm-tree")
+    choices.outputs = [*dict.fromkeys(slurm), *(["node-labels"] if choices.has_tree or choices.has_domains else [])]
 
 
 def _sources(request: InitRequest, captures: dict[str, Capture]) -> list[template.SourceChoice]:
@@ -169,7 +203,7 @@ def _name_sources(captures: Sequence[tuple[str | None, Capture]]) -> dict[str, C
         if parts and parts[0].kind != capture.kind:
             raise InputError(Problem(f"source {name} is given both {parts[0].kind} and {capture.kind} output"))
         parts.append(capture)
-    return {name: join(parts) for name, parts in sources.items()}
+    return {name: join(parts) if parts[1:] else parts[0] for name, parts in sources.items()}
 
 
 def _ghost_warning(result: Build) -> list[Finding]:

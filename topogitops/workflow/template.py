@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from topogitops.model import hostlist
 from topogitops.model.base import FORMAT_VERSION
+from topogitops.model.snapshot import SiteTopology
 from topogitops.repo.schemas import CLUSTER_SCHEMA
 from topogitops.sources.registry import KINDS
 
@@ -75,6 +77,7 @@ class Choices:
     full_names: bool = False
     has_tree: bool = True
     has_domains: bool = False
+    topologies: Sequence[SiteTopology] = ()  # of the site's own Slurm files
     example: tuple[str, str] | None = None  # a host and its group, for the sample pins
 
 
@@ -111,6 +114,8 @@ def _source(source: SourceChoice) -> str:
 
 def _output_options(kind: str, choices: Choices) -> str:
     """What suits the cluster today is written down, so that it does not change by itself later."""
+    if kind == "slurm-yaml" and (own := [each for each in choices.topologies if each.in_yaml]):
+        return _site_topologies(own)
     if kind == "slurm-yaml" and choices.has_domains:
         tree = "      fabric: {kind: tree}\n" if choices.has_tree else ""
         return f"    topologies:\n{tree}      nvlink: {{kind: block}}\n      flat: {{kind: flat}}\n"
@@ -118,3 +123,19 @@ def _output_options(kind: str, choices: Choices) -> str:
         file = next((each for each in ("slurm-yaml", "slurm-block") if each in choices.outputs), None)
         return f"    topology: {file or ('slurm-tree' if choices.has_tree else 'slurm-block')}\n"
     return ""
+
+
+def _site_topologies(topologies: list[SiteTopology]) -> str:
+    """Each keeps the hosts that it has. New hosts join the default topology, or the first, of each kind."""
+    hosts = {each.name: set(hostlist.expand(each.hosts)) for each in topologies if each.hosts}
+    everyone = set().union(*hosts.values())
+    ranked = sorted(topologies, key=lambda each: not each.is_default)
+    lines = [f"default: {ranked[0].name}", "topologies:"]
+    for each in topologies:
+        selection = ""
+        if each.hosts and (others := everyone - hosts[each.name]):
+            is_first = each is next(other for other in ranked if other.kind == each.kind)
+            key, names = ("exclude", hostlist.compress(others)) if is_first else ("include", each.hosts)
+            selection = f", hosts: {{{key}: [{json.dumps(names)}]}}"
+        lines.append(f"  {each.name}: {{kind: {each.kind}{selection}}}")
+    return "".join(f"    {line}\n" for line in lines)

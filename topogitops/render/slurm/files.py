@@ -65,7 +65,7 @@ def _node_lists(units: Units, skeleton: bool) -> dict[str, str]:
     if skeleton:
         # Empty blocks at the end stay too: Slurm stops if a saved node still names one that has gone.
         return {name: nodes if name == NO_TOPOLOGY else "" for name, nodes in lists.items()}
-    while not next(reversed(lists.values())):
+    while len(lists) > units.least_blocks and not next(reversed(lists.values())):
         lists.popitem()
     return lists
 
@@ -83,6 +83,8 @@ def _yaml_entry(topology: SlurmTopology, units: Units, skeleton: bool) -> quoted
     entry: dict[str, object] = {"topology": topology.name, "cluster_default": topology.is_default}
     if topology.options.kind == "flat":
         return entry | {"flat": True}
+    if topology.options.kind == "imported":
+        return entry | units.definition
     key = "block" if units.sizes else "switch"
     records = [{key: name, "children": hostlist.compress(children)} for name, children in units.children.items()]
     # An empty `nodes` would name a host, so the key is left out.

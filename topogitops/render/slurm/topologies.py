@@ -1,5 +1,6 @@
 """One Slurm topology, as the target version accepts it, before it is written in either file format."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -8,13 +9,15 @@ from topogitops.model.errors import InputError, Problem
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host
-from topogitops.model.names import MAX_TRAILING_DIGITS, NO_TOPOLOGY, trailing_digits
+from topogitops.model.names import MAX_TRAILING_DIGITS, NO_TOPOLOGY, is_group_name, trailing_digits
 from topogitops.model.output_options import SlurmTopology
+from topogitops.model.site_topologies import site_topology
 from topogitops.render.rendering import hosts_finding
 from topogitops.render.slurm import block_sizes
 
-_FIRST_WITH_BLOCKS = "24.05"
+FIRST_WITH_BLOCKS = "24.05"
 _FIRST_WITH_SHORT_BLOCKS = "25.05"
+FIRST_WITH_RINGS = "26.05"
 
 
 @dataclass
@@ -27,6 +30,10 @@ class Units:
     # Where each host is, in the form of a node's Topology= setting.
     places: dict[str, str] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    # How many blocks a site's own file has. They are written even where the last are empty.
+    least_blocks: int = 0
+    # The whole of an imported topology.
+    definition: dict[str, object] = field(default_factory=dict)
 
 
 def require_version(inventory: Inventory, first: str, what: str, otherwise: str) -> None:
@@ -40,6 +47,8 @@ def require_version(inventory: Inventory, first: str, what: str, otherwise: str)
 def units_of(inventory: Inventory, topology: SlurmTopology) -> Units:
     if topology.options.kind == "flat":
         return Units()
+    if topology.options.kind == "imported":
+        return _imported(inventory, topology)
     hosts = [host for host in inventory.lock.hosts if topology.keeps(host.name)]
     too_long = {host.name for host in hosts if len(trailing_digits(host.name)) > MAX_TRAILING_DIGITS}
     hosts = [host for host in hosts if host.name not in too_long]
@@ -57,6 +66,27 @@ def units_of(inventory: Inventory, topology: SlurmTopology) -> Units:
     return units
 
 
+def _imported(inventory: Inventory, topology: SlurmTopology) -> Units:
+    if (site := site_topology(inventory, topology)) is None:
+        cause = f"no slurm-topology source has a topology named {topology.name} that it keeps as written"
+        raise InputError(Problem(cause, "Give it another kind, or remove it.", setting=topology.setting))
+    if site.definition.keys() & {"ring", "torus3d"}:
+        require_version(inventory, FIRST_WITH_RINGS, f"topology {topology.name}", "remove it")
+    return Units(definition=json.loads(json.dumps(site.definition, sort_keys=True)))  # as its snapshot is stored
+
+
+def _add_twins(inventory: Inventory, topology: SlurmTopology, units: Units) -> None:
+    """Redundant spines are one group in the lock. The site's file listed each, and so does ours."""
+    site, lock = site_topology(inventory, topology), inventory.lock
+    by_first_name = {group.renamed_from or group.name: group for group in lock.groups}
+    for twin, first in sorted(site.twins.items()) if site else ():
+        group = by_first_name.get(first)
+        if group and group.name in units.children and is_group_name(twin) and twin not in lock.group_named:
+            units.children[twin] = units.children[group.name]  # the same list, so that it gains twins alike
+            if group.parent:
+                units.children[group.parent].append(twin)
+
+
 def _tree(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) -> Units:
     lock, units = inventory.lock, Units()
     for name, members in lock.members(hosts).items():
@@ -66,6 +96,7 @@ def _tree(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) -> U
             units.nodes[name] = members
             path = ":".join(group.name for group in reversed(list(lock.ancestry(name))))
             units.places |= dict.fromkeys(members, path)
+    _add_twins(inventory, topology, units)
     # Slurm runs no job on a node that the tree leaves out. With a root of its own, no job spans it and the fabric.
     unplaced = [host.name for host in hosts if host.group is None]
     if inventory.slurm_conf and topology.is_default:
@@ -79,7 +110,7 @@ def _tree(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) -> U
 
 
 def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) -> Units:
-    require_version(inventory, _FIRST_WITH_BLOCKS, "a block topology", "use a tree")
+    require_version(inventory, FIRST_WITH_BLOCKS, "a block topology", "use a tree")
     members = defaultdict(list)
     for host in hosts:
         members[host.domain_by(inventory.config.domains.by), host.sub_domain].append(host.name)
@@ -89,9 +120,12 @@ def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) ->
 
     conf = inventory.slurm_conf
     counts = [sum(conf is None or host in conf.nodes for host in names) for names in units.nodes.values()]
-    while counts and not counts[-1]:
+    site = None if any(each.sub_domain for each in slots) else site_topology(inventory, topology)
+    if site and inventory.config.slurm_version >= _FIRST_WITH_SHORT_BLOCKS:
+        units.least_blocks = len(site.blocks)
+    while len(counts) > units.least_blocks and not counts[-1]:
         counts.pop()
-    if not counts:
+    if not any(counts):
         cause = (
             f"{topology.layout}: no host{' of slurm.conf' if conf else ''} is in an NVLink domain, so there is no block"
         )
@@ -107,10 +141,19 @@ def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) ->
     units.findings += hosts_finding("no-block", outside, reason)
 
     given, width = topology.options.sizes, sum(each.domain == slots[0].domain for each in slots)
-    units.sizes = block_sizes.completed(given, counts) if given else block_sizes.inferred(counts, width)
+    own = site.sizes if site else []
+    units.sizes = block_sizes.completed(given or own, counts) if given or own else block_sizes.inferred(counts, width)
+    is_capped = bool(site and own and not given and len(counts) <= len(site.blocks) and units.sizes != own)
+    if is_capped:
+        message = (
+            f"{topology.layout}: with the imported block sizes, Slurm refuses jobs that need the last blocks too. "
+            f"Setting `sizes` to {units.sizes} lifts that."
+        )
+        units.findings.append(Finding("job-size-capped", message))
+        units.sizes = own
     if inventory.config.slurm_version < _FIRST_WITH_SHORT_BLOCKS:
         counts = _without_short_blocks(inventory, topology, units, counts)
-    if not block_sizes.fits_whole_cluster(counts, units.sizes):
+    if not is_capped and not block_sizes.fits_whole_cluster(counts, units.sizes):
         message = (
             f"{topology.layout}: blocks are so far below the base size of {units.sizes[0]} that Slurm will refuse the "
             "largest jobs, unless they use --segment. A smaller base in `sizes` lifts that."

@@ -10,6 +10,7 @@ from topogitops.model.settings import HostList, Settings
 from topogitops.model.snapshot import TOO_DEEP, DeviceId, HostFacts, Snapshot
 from topogitops.sources import yaml_text
 from topogitops.sources.capture import Reading, Text
+from topogitops.sources.text import ends, without_prompts
 
 DOMAIN_ANNOTATION = "accelerator.topology.test/domain"
 SUB_DOMAIN_ANNOTATION = "accelerator.topology.test/sub-domain"
@@ -36,11 +37,11 @@ class _Model(Settings):
 
 
 def recognises(text: str) -> bool:
-    return re.search(r"^(switches|blocks):", text, re.M) is not None
+    return re.search(r"""^["']?(switches|blocks)["']? *:""", ends(text), re.M) is not None
 
 
 def parse(text: Text) -> Reading:
-    model, line_of = yaml_text.parse(_Model, text.content, text.origin)
+    model, line_of = yaml_text.parse(_Model, without_prompts(text.content), text.origin)
     problems = Problems()
 
     def fail(at: KeyPath, cause: str, cure: str = "") -> None:

@@ -8,10 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from topogitops.model.errors import InputError, Problem
+from topogitops.model.finding import Finding
 from topogitops.model.names import counted
 from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
+from topogitops.sources.cabling.wiring import AGAIN, NO_SWITCH_CURE
 from topogitops.sources.capture import Reading, Text
-from topogitops.sources.text import line_at
+from topogitops.sources.text import ends, line_at
 
 _REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
 # Patterns start with a newline rather than ^, which lets the regex engine skip ahead. Terminals can eat the tabs.
@@ -19,7 +21,6 @@ _HEADER = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*(\d{{1,4}})[ \t]*"({_REFERENCE})
 _PORT = re.compile(rf'\n\[(\d{{1,4}})\][^"\n]*+"({_REFERENCE})"\[(\d{{1,4}})\][^"\n]*+"(.*)"[ \t]+lid +\d+[ \t]+(\S+)')
 _PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
 _WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
-_AGAIN = "Capture again, and copy the file whole."
 
 _End = tuple[str, str, str, str, str]  # port, peer's reference, peer's port, peer's description, rate
 
@@ -33,12 +34,15 @@ class _Device(NamedTuple):
 
 
 def recognises(text: str) -> bool:
-    header = re.search(rf'(?:Switch|Ca|Rt)[ \t]*\d+[ \t]*"{_REFERENCE}"', text)
-    return header is not None or "# Topology file: generated" in text
+    sample = ends(text)
+    # An ibsim net file has the same records, but no LIDs.
+    header = "lid " in sample and re.search(rf'(?:Switch|Ca|Rt)[ \t]*\d+[ \t]*"{_REFERENCE}"', sample)
+    return bool(header) or "# Topology file: generated" in sample
 
 
 def parse(text: Text) -> Reading:
-    return Reading(_Parser(text.content, text.origin).snapshot())
+    parser = _Parser(text.content, text.origin)
+    return Reading(parser.snapshot(), parser.findings)
 
 
 class _Parser:
@@ -48,21 +52,19 @@ class _Parser:
             self.text = re.sub(r"\n[ \t]+", "\n", self.text)
         self.origin = origin
         self.devices: dict[str, _Device] = {}
+        self.findings: list[Finding] = []
 
     def snapshot(self) -> Snapshot:
         self._read_records()
         self._pair_ends()
         switches = [self._switch(device) for reference, device in self.devices.items() if reference[0] == "S"]
         if not switches:
-            cure = (
-                "The scan did not get past the local adapter. Check its link with ibstat, or pick one with -C and -P."
-            )
-            self._fail(None, "the capture holds no switch", cure if self.devices else _AGAIN)
+            self._fail(None, "the capture holds no switch", NO_SWITCH_CURE if self.devices else AGAIN)
         if not any(switch.cable_count for switch in switches):
             self._fail(None, "the capture is cut short: it holds no cable")
         return Snapshot({switch.id: switch for switch in switches})
 
-    def _fail(self, offset: int | None, cause: str, cure: str = _AGAIN) -> NoReturn:
+    def _fail(self, offset: int | None, cause: str, cure: str = AGAIN) -> NoReturn:
         line = None if offset is None else line_at(self.text, offset)
         raise InputError(Problem(cause, cure, self.origin, line))
 
@@ -71,13 +73,13 @@ class _Parser:
         for header, following in pairwise([*_HEADER.finditer(text), None]):
             assert header is not None
             ports, reference, description = header.groups()
-            ends: list[_End] = _PORT.findall(text, header.end(), following.start() if following else len(text))
-            port_lines += len(ends)
+            found: list[_End] = _PORT.findall(text, header.end(), following.start() if following else len(text))
+            port_lines += len(found)
             if description is None:
                 self._fail(header.start(), f"the record of {reference} is cut short: it has no description")
-            by_port = {end[0]: end for end in ends}
+            by_port = {end[0]: end for end in found}
             device = _Device(reference[2:].lower().zfill(16), description.strip(), ports, by_port, header.start())
-            if len(by_port) < len(ends):
+            if len(by_port) < len(found):
                 self._check_port_lines()
                 self._fail(device.offset, f"{self._name(device)} lists a port twice, so a record's first line is lost")
             first = self.devices.setdefault(reference, device)
@@ -107,11 +109,9 @@ class _Parser:
         """Checks that the two ends of each cable agree, and adds an end that was left out."""
         devices = self.devices
         last = next(reversed(devices.values()), None)
-        for reference, device in devices.items():
-            for port, peer_reference, peer_port, _, rate in tuple(device.ends.values()):
-                peer = devices.get(peer_reference)
-                if peer is None:
-                    self._fail_on_absent_record(device, port, peer_reference)
+        for reference, device in tuple(devices.items()):
+            for port, peer_reference, peer_port, description, rate in tuple(device.ends.values()):
+                peer = devices.get(peer_reference) or self._absent_record(device, port, peer_reference, description)
                 far = peer.ends.get(peer_port)
                 if far is None:
                     if peer is last:
@@ -126,13 +126,18 @@ class _Parser:
                         "The fabric changed during the scan, or two devices share a GUID. Capture again.",
                     )
 
-    def _fail_on_absent_record(self, device: _Device, port: str, peer: str) -> NoReturn:
-        absent = {end[1] for each in self.devices.values() for end in each.ends.values()} - self.devices.keys()
-        self._fail(
-            self._port_offset(device, port),
-            f"the capture is cut short or incomplete: port {port} of {self._name(device)} leads to {peer}, "
-            f"which has no record ({counted(len(absent), 'record')} missing in all)",
-        )
+    def _absent_record(self, device: _Device, port: str, peer: str, description: str) -> _Device:
+        """An aggregation node is part of its switch, so its record says nothing. Any other may have."""
+        if peer[0] != "H" or "Aggregation Node" not in description:
+            absent = {end[1] for each in self.devices.values() for end in each.ends.values()} - self.devices.keys()
+            self._fail(
+                self._port_offset(device, port),
+                f"the capture is cut short or incomplete: port {port} of {self._name(device)} leads to {peer}, "
+                f"which has no record ({counted(len(absent), 'record')} missing in all)",
+            )
+        message = f"{self.origin} is incomplete: aggregation node {peer} has no record. No host depends on it."
+        self.findings[:] = [Finding("partial-capture", message)]
+        return self.devices.setdefault(peer, _Device(peer[2:].lower().zfill(16), description, "1", {}, 0))
 
     def _port_offset(self, device: _Device, port: str) -> int:
         return max(device.offset, self.text.find(f"\n[{port}]", device.offset))

@@ -1,0 +1,153 @@
+"""Reads `iblinkinfo`, with or without -l, -p and --switches-only.
+
+A line gives its peer's LID rather than its GUID, so each cable is found by pairing the lines of its two ends.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from topogitops.model.finding import Finding
+from topogitops.sources.cabling.wiring import End, Role, Wiring, guid
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.text import ends
+
+_GUID = r"0x([0-9a-fA-F]{1,16})"
+_HEADER = re.compile(rf"(?:Switch:?\s+{_GUID}|(CA|RT|Router):)(.*):")
+_PORT = r"(\d+)\s+(\d{1,4})\[[^\]]*\]"
+_LINE = re.compile(
+    rf'(?:{_GUID}\s+(?:"(.*?)"\s+)?)?{_PORT}\s*==\((.*?)==>\s*(?:(?:{_GUID}\s+)?{_PORT}|\[[^\]]*\])\s*"(.*)"\s*\(.*\)'
+)
+_RATE = re.compile(r"\s*(\d+)X\s+([\d.]+)?")
+# By Gb/s per lane.
+_SPEEDS = {2: "SDR", 5: "DDR", 10: "QDR", 14: "FDR", 25: "EDR", 53: "HDR", 106: "NDR", 212: "XDR"}
+_USE_GUIDS = "Capture with `iblinkinfo -l` or `ibnetdiscover`, which give GUIDs."
+
+
+class _Port(NamedTuple):
+    """As both ends of a cable can name it."""
+
+    lid: str
+    number: int
+    description: str
+
+
+@dataclass(slots=True)
+class _Row:
+    line: int
+    role: Role
+    guid: str | None
+    lid: str
+    port: int
+    description: str | None  # None where the headers were filtered out
+    far: _Port | None
+    far_guid: str | None
+    rate: str
+
+    @property
+    def near(self) -> _Port:
+        return _Port(self.lid, self.port, self.description or "")
+
+    @property
+    def end(self) -> End:
+        return End(self.role, self.guid or "", self.port, self.description or "")
+
+
+def recognises(text: str) -> bool:
+    return re.search(r"\][ \t]*==\(", ends(text)) is not None
+
+
+def parse(text: Text) -> Reading:
+    wiring = Wiring(text)
+    rows = _rows(text.content, wiring)
+    findings = _identify_headless(rows, wiring)
+    by_cable = defaultdict(list)
+    for row in rows:
+        wiring.add_port(row.end)
+        by_cable[row.near, row.far].append(row)
+    only_switches = all(row.role == "switch" for row in rows)
+    for row in rows:
+        if row.far is None:
+            continue
+        others = {each.end for each in by_cable.get((row.far, row.near), ()) if row.far_guid in (None, each.guid)}
+        others -= {row.end} if len(others) > 1 else set()
+        if len(others) > 1:
+            wiring.fail(row.line, f"several devices have LID {row.far.lid} and the same description", _USE_GUIDS)
+        elif others:
+            wiring.connect(row.end, others.pop(), row.rate, row.line)
+        elif only_switches and row.far.number <= 2 and not re.match(r"MF\d+;", row.far.description):
+            name = row.far_guid or f"{row.far.description} (port {row.port} of {row.guid})"
+            wiring.connect(row.end, End("adapter", name, row.far.number, row.far.description), row.rate, row.line)
+        else:
+            cause = f"{row.end} leads to port {row.far.number} of '{row.far.description}', which has no line"
+            wiring.fail(row.line, f"the capture is cut short or incomplete: {cause}")
+    return Reading(wiring.snapshot(), findings)
+
+
+def _rows(content: str, wiring: Wiring) -> list[_Row]:
+    rows: list[_Row] = []
+    one_line_each: list[_Row] = []
+    header, header_line = None, 0
+    for number, line in enumerate(map(str.strip, content.split("\n")), start=1):
+        if not (match := _LINE.fullmatch(line)):
+            if "==(" in line or re.match(rf"{_GUID}\s|\d+\s+\d+\[", line):
+                wiring.fail(number, f"this port line is cut short or damaged: {line[:200]!r}")
+            if opening := _HEADER.fullmatch(line):
+                header, header_line = opening, number
+            continue
+        own, description, lid, port, state, far_guid, far_lid, far_port, far_description = match.groups()
+        row = _Row(
+            line=number,
+            role="adapter" if own else "switch",
+            guid=own and guid(own),
+            lid=lid,
+            port=int(port),
+            description=description and description.strip(),
+            far=_Port(far_lid, int(far_port), far_description.strip()) if far_lid else None,
+            far_guid=far_guid and guid(far_guid),
+            rate=_rate(state),
+        )
+        if description is not None:
+            one_line_each.append(row)
+        elif header and bool(header[1]) != bool(own):
+            row.guid, row.description = guid(own or header[1]), header[3].strip()
+            row.role = "router" if header[2] in ("RT", "Router") else row.role
+        elif header:
+            wiring.fail(number, "the capture is incomplete: this port line has lost its device's header")
+        rows.append(row)
+    if not rows or header_line > rows[-1].line:
+        wiring.fail(header_line or None, "the capture is cut short: its last device lists no port")
+    if header and rows[0].description is None:
+        wiring.fail(rows[0].line, "a port line stands before any header: the start of the capture is cut off")
+    # -l does not say what a device is. Each port of an adapter has a GUID of its own, where a switch's ports share one.
+    ports = Counter(name for name, _ in {(row.guid, row.port) for row in one_line_each})
+    for row in one_line_each:
+        if ports[row.guid] > 1 or row.port > 2:
+            row.role = "switch"
+    return rows
+
+
+def _rate(state: str) -> str:
+    if not (match := _RATE.match(state)):
+        return ""
+    whole = (match[2] or "").partition(".")[0]
+    return f"{match[1]}x{'FDR10' if 'FDR10' in state else _SPEEDS.get(int(whole[:4] or 0), '???')}"
+
+
+def _identify_headless(rows: list[_Row], wiring: Wiring) -> list[Finding]:
+    """After `grep Up`, a device is known by what its peers call it."""
+    headless = [row for row in rows if row.description is None]
+    if not headless:
+        return []
+    called = {row.far.lid: row.far.description for row in rows if row.far}
+    switches = Counter(called.get(lid) for lid in {row.lid for row in headless if row.role == "switch"})
+    for row in headless:
+        if row.lid == "0":
+            wiring.fail(row.line, "the headers are filtered out, and the devices have no LIDs", _USE_GUIDS)
+        name = row.description = called.get(row.lid)
+        if name is None and row.far:
+            wiring.fail(row.line, f"the capture is cut short or incomplete: no line leads back to LID {row.lid}")
+        row.guid = row.guid or (name if name and switches[name] == 1 else f"{name or 'switch'} (LID {row.lid})")
+    message = f"{wiring.origin} has no headers, so its switches go by description rather than by GUID."
+    return [Finding("partial-capture", message, severity="info")]

@@ -1,0 +1,57 @@
+"""Reads ibsim's net files: ibnetdiscover's records, with names where that has GUIDs."""
+
+import re
+
+from topogitops.model.errors import suggest
+from topogitops.sources.cabling.wiring import End, Role, Wiring, guid
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.text import ends
+
+_ROLES: dict[str, Role] = {"Switch": "switch", "Hca": "adapter", "Ca": "adapter", "Rt": "router"}
+_HEADER = re.compile(r'(Switch|Hca|Ca|Rt)[ \t]*(\d{1,4})[ \t]*"([^"\n]+)"(?:[ \t]*#[ \t]*"(.*)")?')
+_PORT = re.compile(r'\[(\d{1,4})\][^"]*"([^"]+)"\s*\[(\d{1,4})\](.*)')
+_REFERENCE = re.compile(r"[SHR]-([0-9a-fA-F]{1,16})")
+_GUID_LINE = re.compile(r"(?:switch|h?ca|rt)guid=0x([0-9a-fA-F]{1,16})")
+_RATE = re.compile(r"\b\d+x[A-Z]DR(?:10)?\b")
+
+
+def recognises(text: str) -> bool:
+    return re.search(rf"^[ \t]*{_HEADER.pattern}", ends(text), re.M) is not None
+
+
+def parse(text: Text) -> Reading:
+    wiring = Wiring(text)
+    devices: dict[str, End] = {}
+    cables: list[tuple[End, str, int, str, int]] = []
+    device, stated_guid, bare_header = None, None, None
+    for number, line in enumerate(map(str.strip, text.content.split("\n")), start=1):
+        if header := _HEADER.match(line):
+            role, ports, name, description = header.groups()
+            if name in devices:
+                wiring.fail(number, f"'{name}' has two records", "Give each device a name of its own.")
+            reference = _REFERENCE.fullmatch(name)
+            identity = guid(reference[1]) if reference else stated_guid or name
+            device = devices[name] = End(_ROLES[role], identity, int(ports), (description or name).strip())
+            wiring.add_port(device)
+            stated_guid, bare_header = None, number
+        elif stated := _GUID_LINE.match(line):
+            stated_guid = guid(stated[1])
+        elif port := _PORT.match(line):
+            if device is None:
+                wiring.fail(number, "a port line stands before any record: the start of the file is cut off")
+            rate = _RATE.search(port[4])
+            cables.append((device._replace(port=int(port[1])), port[2], int(port[3]), rate[0] if rate else "", number))
+            bare_header = None
+        elif re.match(r"\[\d*(?:\](?![+-])|$)|(?:Switch|Hca|Ca|Rt)\s*\d", line):
+            wiring.fail(number, f"this line is cut short or damaged: {line[:200]!r}")
+        elif re.match(r'include\s*"', line):
+            wiring.fail(number, "the file includes another", "Join them into one file.")
+
+    for near, peer, peer_port, speed, number in cables:
+        if peer not in devices:
+            cause = f"the file is cut short or incomplete: {near} leads to '{peer}', which has no record"
+            wiring.fail(number, cause, suggest(peer, list(devices)[:10_000], "Copy the file whole."))
+        if bare_header and devices[peer] is device and devices[peer].role == "switch":
+            wiring.fail(bare_header, f"the file is cut short: its last record, '{peer}', lists no port")
+        wiring.connect(near, devices[peer]._replace(port=peer_port), speed, number)
+    return Reading(wiring.snapshot())

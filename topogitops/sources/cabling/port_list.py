@@ -1,0 +1,65 @@
+"""Reads `ibnetdiscover -p`: a line per port, so that a whole capture has each cable twice."""
+
+import re
+
+from topogitops.model.finding import Finding
+from topogitops.model.names import counted
+from topogitops.sources.cabling.wiring import End, Role, Wiring, guid
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.text import ends, without_prompts
+
+_ROLES: dict[str, Role] = {"SW": "switch", "CA": "adapter", "RT": "router"}
+_END = r"(SW|CA|RT)\s+\d+\s+(\d{1,4})\s+0x([0-9a-fA-F]{1,16})"
+_LINE = re.compile(rf"{_END}\s+(\S+)\s+(\S+)\s+(?:-\s+{_END}\s+\(\s*'(.*)'\s+-\s+'(.*)'\s*\)|'(.*)')")
+_START = re.compile(r"(SW|CA|RT)\s+\d")
+
+
+def recognises(text: str) -> bool:
+    sign = r"^[ \t]*(?:(?:SW|CA|RT)[ \t]+\d+[ \t]+\d+[ \t]+0x[0-9a-fA-F]+[ \t]|DR path slid )"
+    return re.search(sign, ends(text), re.M) is not None
+
+
+def parse(text: Text) -> Reading:
+    wiring = Wiring(text)
+    listed: set[tuple[str, int, str]] = set()
+    cables: list[tuple[End, End, int]] = []
+    lowest_ports: dict[str, int] = {}  # by switch
+    last = None
+    for number, line in enumerate(map(str.strip, without_prompts(text.content).split("\n")), start=1):
+        if not (match := _LINE.fullmatch(line)):
+            if _START.match(line):
+                wiring.fail(number, f"this port line is cut short or damaged: {line[:200]!r}")
+            continue
+        role, port, digits, width, speed, far_role, far_port, far_digits, description, far_description, alone = (
+            match.groups()
+        )
+        near = End(_ROLES[role], guid(digits), int(port), (description if far_role else alone).strip())
+        wiring.add_port(near)
+        if near.role == "switch":
+            lowest_ports[near.id] = min(near.port, lowest_ports.get(near.id, near.port))
+        last = near, number
+        if far_role:
+            far = End(_ROLES[far_role], guid(far_digits), int(far_port), far_description.strip())
+            wiring.connect(near, far, width + speed, number)
+            listed.add((near.id, near.port, far.id))
+            cables.append((near, far, number))
+    if last is None:
+        wiring.fail(None, "the capture is cut short: it holds no cable")
+
+    snapshot = wiring.snapshot()
+    one_sided = [(near, far, number) for near, far, number in cables if (far.id, far.port, near.id) not in listed]
+    # A cut leaves whole devices, whose cables pair up. Where none do, someone picked these lines.
+    is_excerpt = len(one_sided) == len(cables) and len(lowest_ports) > 1
+    # The switches' lines alone, as `grep ^SW` leaves them, say everything.
+    if all(near.role == "switch" for near, _, _ in cables):
+        one_sided = [cable for cable in one_sided if cable[1].role == "switch"]
+    if one_sided and not is_excerpt:
+        near, far, number = one_sided[0]
+        cause = f"{near} leads to {far}, which has no line ({counted(len(one_sided), 'line')} missing in all)"
+        wiring.fail(number, f"the capture is cut short or incomplete: {cause}")
+    # Each switch's ports count down to 1.
+    unfinished = [switch for switch, port in lowest_ports.items() if port > 1]
+    if unfinished == [last[0].id] and not is_excerpt:
+        wiring.fail(last[1], f"the capture is cut short: it ends at {last[0]}")
+    message = f"{text.origin} is an excerpt: it lists each cable from one end only, so others may be cut off."
+    return Reading(snapshot, [Finding("partial-capture", message)] if one_sided else [])

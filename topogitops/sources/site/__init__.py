@@ -1,0 +1,1 @@
+"""Files in which a site states its topology."""

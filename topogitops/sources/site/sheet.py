@@ -1,0 +1,155 @@
+"""Reads a spreadsheet saved as CSV: a row per host or host list, with columns for its tiers and its NVLink domain."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from topogitops.model import hostlist
+from topogitops.model.finding import Finding
+from topogitops.model.names import in_order
+from topogitops.model.snapshot import TOO_DEEP, HostFacts, Snapshot
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.site.slurm_topology import Reader, renamed
+from topogitops.sources.text import without_prompts
+
+# Column names, with only their letters and digits. Tiers are nearest the host first.
+_HOST = re.compile(r"(host|node|server)s?(name|list)?|fqdn")
+_NUMBERED_TIER = re.compile(r"(?:fabrictopographrun|fabric|network)?(?:tier|level|layer)(\d{1,2})")
+_SWITCH_TIERS = (
+    r"(leaf|tor)(switch)?|switch",
+    r"(spine|agg(regation)?)(switch)?",
+    "superspine",
+    "(core|root)(switch)?",
+)
+_PLACE_TIERS = ("rack", "su|scalableunit", "row", "pod", "hall|room", "zone")
+_DOMAIN = re.compile(r"(nvlink|nvl|accelerator(topographrun)?)?(domain|clique)|nvlink|block")
+_SUB_DOMAIN = re.compile(r"(nvlink|nvl|accelerator(topographrun)?)?subdomain")
+_NOTHING = frozenset({"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "none", "null"})
+_MOST_TITLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    delimiter: str
+    cells: list[str]
+    host: list[int]
+    tiers: list[int]
+    domain: list[int]
+    sub_domain: list[int]
+
+
+def recognises(text: str) -> bool:
+    return _find_header(text) is not None
+
+
+def parse(text: Text) -> Reading:
+    reader, header = Reader(text.origin), _find_header(text.content)
+    assert header is not None
+    used = [*header.host, *header.tiers, *header.domain, *header.sub_domain]
+    keys = [_key(header.cells[column]) for column in used]
+    if len(set(keys)) < len(keys) or any(len(each) > 1 for each in (header.host, header.domain, header.sub_domain)):
+        names = ", ".join(header.cells[column] for column in used)
+        reader.fail(header.line, f"two of these columns mean the same: {names}", "Rename the one to ignore.")
+
+    snapshot, first_lines = Snapshot(), dict[str, int]()
+    for number, row in _rows(text.content, header, reader, max(used)):
+        path = [_name(header.cells[column], row[column]) for column in header.tiers if row[column]]
+        path = list(dict.fromkeys(path))
+        domain, sub_domain = (
+            _name(header.cells[each[0]], row[each[0]]) if each and row[each[0]] else None
+            for each in (header.domain, header.sub_domain)
+        )
+        if not row[header.host[0]]:
+            if path or domain:
+                reader.fail(number, "this row has no host", "Fill it in, or remove the row.")
+            continue
+        if sub_domain and not domain:
+            reader.fail(number, f"sub-domain {sub_domain} is in no domain")
+        for child, parent in zip(path, [*path[1:], None], strict=False):
+            known = snapshot.tree.get(child)
+            if known and parent and known != parent:
+                cause = f"{child} is under {parent} here, and under {known} on line {first_lines[child]}"
+                cure = "The lowest tier is nearest the hosts, and two switches need two names."
+                reader.fail(number, cause, cure)
+            if not known:
+                snapshot.tree[child], first_lines[child] = parent, number
+        for name in reader.hosts(row[header.host[0]], number):
+            facts = HostFacts(name=name, switch=next(iter(path), None), domain=domain, sub_domain=sub_domain)
+            if snapshot.hosts.setdefault(name, facts) != facts:
+                reader.fail(number, f"{name} has another row, which puts it elsewhere", "Keep one row per host.")
+    if not snapshot.hosts:
+        reader.fail(header.line, "it is cut short or empty: there is a header but no host")
+    if deep := snapshot.switch_too_deep():
+        reader.fail(first_lines[deep], f"switch {deep}: {TOO_DEEP}")
+    return Reading(snapshot, _findings(snapshot, header, used, text.origin))
+
+
+def _key(cell: str) -> str:
+    return re.sub(r"(?<=.)(name|id)$", "", re.sub(r"[^a-z0-9]", "", cell.lower()))
+
+
+def _find_header(text: str) -> _Header | None:
+    for number, line in enumerate(text[:50_000].split("\n")[:_MOST_TITLE_ROWS], start=1):
+        for delimiter in (each for each in ",;\t|" if each in line):
+            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+            keys = [_key(cell) if len(cell) < 50 and "{" not in cell and ":" not in cell else "" for cell in cells]
+            host, tiers, domain = _find(_HOST, keys) or _find("name", keys), _tier_columns(keys), _find(_DOMAIN, keys)
+            if host and (tiers or domain):
+                return _Header(number, delimiter, cells, host, tiers, domain, _find(_SUB_DOMAIN, keys))
+    return None
+
+
+def _find(pattern: str | re.Pattern[str], keys: list[str]) -> list[int]:
+    return [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]
+
+
+def _tier_columns(keys: list[str]) -> list[int]:
+    """Numbered tiers beat switches, and switches beat places, since a rack need not lie under one leaf."""
+    if numbered := _find(_NUMBERED_TIER, keys):
+        return sorted(numbered, key=lambda column: int(re.sub(r"\D", "", keys[column])))
+    leaf, spine, *upper = _SWITCH_TIERS
+    lower = _PLACE_TIERS if not _find(leaf, keys) else (leaf,) if _find(spine, keys) else (leaf, "pod")
+    return [column for each in (*lower, spine, *upper) for column in _find(each, keys)]
+
+
+def _rows(content: str, header: _Header, reader: Reader, last_used: int) -> Iterator[tuple[int, list[str]]]:
+    body = without_prompts(content).split("\n", header.line)[header.line :]
+    rows = csv.reader(io.StringIO("".join(body)), delimiter=header.delimiter, skipinitialspace=True)
+    last_line = content.count("\n") + 1  # which is empty, unless the file lacks its last newline
+    try:
+        for cells in rows:
+            number, cells = header.line + rows.line_num, [cell.strip() for cell in cells]
+            first = next(filter(None, cells), "#")
+            if first.startswith("#") or re.fullmatch(r"(grand |sub-?)?totals?:?|:?-{3,}:?", first, re.I):
+                continue
+            if list(map(_key, cells)) == list(map(_key, header.cells)):
+                continue
+            if any(cells[len(header.cells) :]):
+                cure = f"Quote a value that holds {header.delimiter!r}, such as a host list."
+                reader.fail(number, f"this row has {len(cells)} values, and the header {len(header.cells)}", cure)
+            if len(cells) <= last_used and (number == last_line or len(cells) == 1):
+                cause = f"this row is cut short: it has {len(cells)} of {len(header.cells)} values"
+                reader.fail(number, cause, "Complete or remove it.")
+            cells += [""] * (len(header.cells) - len(cells))
+            yield number, ["" if cell.lower() in _NOTHING else cell for cell in cells]
+    except csv.Error as error:
+        reader.fail(header.line + rows.line_num, f"not valid CSV: {error}", "Check for an unclosed quote.")
+
+
+def _name(column: str, value: str) -> str:
+    """Rack 1 and row 1 are not the same."""
+    return f"{_key(column)}-{value}" if value.isdecimal() else value
+
+
+def _findings(snapshot: Snapshot, header: _Header, used: list[int], origin: str) -> list[Finding]:
+    findings = renamed(list(snapshot.tree), origin)
+    if ignored := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
+        message = f"{origin}: column {', '.join(ignored)} is not read. To make it a tier, name it as in tier0."
+        findings.append(Finding("ignored-column", message, severity="info"))
+    if header.tiers and (bare := in_order(name for name, facts in snapshot.hosts.items() if not facts.switch)):
+        message = f"{origin}: {hostlist.brief(bare)}: no tier is filled in. A merged cell fills only its first row."
+        findings.append(Finding("no-tier", message, tuple(bare)))
+    return findings

@@ -1,0 +1,108 @@
+"""Reads topology.conf, and `scontrol show topology`, which adds a few keys to the same lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from topogitops.model import hostlist
+from topogitops.model.errors import suggest
+from topogitops.model.snapshot import SiteTopology
+from topogitops.sources.capture import Reading, Text
+from topogitops.sources.site.slurm_topology import Reader, Stated, Unit, snapshot_of
+from topogitops.sources.text import ends, without_prompts
+
+_PAIR = re.compile(r'\s*(\w+)\s*=\s*(?:"([^"]*)"|(?!\w+=)(\S*)|)')
+# The keys of each kind of line, of which the first starts it.
+_LINES = {
+    keys[0].lower(): keys
+    for keys in (
+        ("SwitchName", "Nodes", "Switches", "LinkSpeed", "Level"),
+        ("BlockName", "Nodes", "BlockIndex", "BlockSize"),
+        ("AggregatedBlock", "Nodes", "BlockIndex", "BlockSize"),
+        ("BlockSizes",),
+    )
+}
+
+
+def recognises(text: str) -> bool:
+    return re.search(r"^[ \t#]*(SwitchName|BlockName|BlockSizes|RingName)[ \t]*=", ends(text), re.M | re.I) is not None
+
+
+def parse(text: Text) -> Reading:
+    reader = Reader(text.origin)
+    units: dict[str, list[Unit]] = {"switchname": [], "blockname": []}
+    sizes: list[str] = []
+    sizes_line = None
+    for number, pairs in _records(text.content, reader):
+        first = next(iter(pairs))
+        if first in units:
+            nodes = None if pairs.get("nodes") == "(null)" else pairs.get("nodes")
+            units[first].append(Unit(pairs[first], nodes, pairs.get("switches"), number))
+            if "level" in pairs and pairs["level"] != "0" and not pairs.get("switches"):
+                reader.fail(number, f"this line is cut short: switch {pairs[first]} lists no switch below it")
+        if first == "blocksizes":
+            if sizes:
+                reader.fail(number, f"BlockSizes is set twice, first on line {sizes_line}", "Keep one.")
+            sizes, sizes_line = pairs[first].split(","), number
+        elif "blocksize" in pairs and pairs["blocksize"] not in sizes:
+            sizes, sizes_line = [*sizes, pairs["blocksize"]], number
+
+    switches, blocks = units.values()
+    if switches and blocks:
+        reader.fail(blocks[0].line, "it has both switches and blocks, which Slurm refuses", "Give one file for each.")
+    if not switches and not blocks:
+        reader.fail(None, "it holds no topology: every switch or block is commented out, or there is none")
+    if not all(re.fullmatch(r"[1-9][0-9]{0,8}", size) for size in sizes):
+        reader.fail(sizes_line, f"'{','.join(sizes)[:80]}' is not a list of block sizes such as 18,36")
+    stated = reader.tree(switches) if switches else reader.blocks(blocks, list(map(int, sizes)), sizes_line)
+    if not stated.places:
+        reader.fail(None, "it holds no topology: it lists no node", "Give `scontrol show topology`, which does.")
+    topology = SiteTopology(
+        name="default",
+        kind="tree" if switches else "block",
+        is_default=True,
+        hosts=hostlist.compress(stated.places),
+        blocks=stated.blocks,
+        sizes=stated.sizes,
+        twins=stated.twins,
+    )
+    snapshot = snapshot_of(stated, Stated()) if switches else snapshot_of(Stated(), stated)
+    return Reading(replace(snapshot, topologies={topology.name: topology}), stated.findings)
+
+
+def _records(content: str, reader: Reader) -> Iterator[tuple[int, dict[str, str]]]:
+    started = False
+    for number, line in _logical_lines(without_prompts(content), reader):
+        if re.match(r"include\s", line, re.I):
+            reader.fail(number, "the file includes another", "Join them, or give `scontrol show topology`.")
+        if not started and not re.match(r"\w+\s*=|.*\b(Nodes|Switches)\s*=", line, re.I):
+            continue  # a banner or a command
+        started, pairs, position = True, dict[str, str](), 0
+        while position < len(line):
+            if not (pair := _PAIR.match(line, position)):
+                cure = "Write KEY=VALUE, with no space in a value. A line that goes on ends with a backslash."
+                reader.fail(number, f"cannot read {line[position:].strip()[:80]!r}", cure)
+            key, position = pair[1].lower(), pair.end()
+            first = next(iter(pairs), key)
+            if first == "ringname":
+                reader.fail(number, "a ring is neither a tree nor blocks", "Rings are kept only from topology.yaml.")
+            known = _LINES[first] if first in _LINES else [keys[0] for keys in _LINES.values()]
+            if key in pairs or key not in map(str.lower, known):
+                cure = suggest(pair[1], known, f"The keys here are {', '.join(known)}.")
+                reader.fail(number, f"'{pair[1]}' is set twice" if key in pairs else f"unknown key '{pair[1]}'", cure)
+            pairs[key] = pair[2] or pair[3] or ""
+        if pairs[next(reversed(pairs))].endswith(","):
+            reader.fail(number, "this line is cut short: it ends with a comma")
+        yield number, pairs
+
+
+def _logical_lines(content: str, reader: Reader) -> Iterator[tuple[int, str]]:
+    pending, start = "", 0
+    for number, raw in enumerate(content.split("\n"), start=1):
+        start = start if pending else number
+        line = pending + (raw.lstrip() if pending.endswith(",") else raw).partition("#")[0].rstrip()
+        pending = line[:-1] if line.endswith("\\") else ""
+        if not pending and line.strip():
+            yield start, line.strip()
+    if pending:
+        reader.fail(start, "the file is cut short: its last line ends with a backslash")
