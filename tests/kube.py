@@ -43,7 +43,23 @@ def _running(folder, name, *options):
 
 class Api:
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.kubeconfig = folder, folder / "kubeconfig"
+        self._server, self._options = ExitStack(), ()
+
+    def start(self, *options):
+        self._options = options or self._options
+        self._server.enter_context(_running(self.folder, "kube-apiserver", *self._options))
+        eventually(lambda: self.attempt("get", "--raw=/readyz").returncode == 0)
+
+    def stop(self):
+        self._server.close()
+
+    def kubeconfig_of(self, account, *options):
+        """With a token of that service account in place of the admin's."""
+        settings, file = json.loads(self.kubeconfig.read_text()), self.folder / f"kubeconfig-{secrets.token_hex(4)}"
+        settings["users"][0]["user"] = {"token": self.run("create", "token", account, *options).strip()}
+        file.write_text(json.dumps(settings))
+        return file
 
     def attempt(self, *arguments, stdin=None):
         options = [f"--kubeconfig={self.folder}/kubeconfig", f"--cache-dir={self.folder}/cache"]
@@ -102,7 +118,10 @@ def api_server(folder):
         "--service-account-key-file=accounts.key",
         "--service-account-signing-key-file=accounts.key",
     ]
-    with _running(folder, "etcd", *etcd_options), _running(folder, "kube-apiserver", *server_options):
-        api = Api(folder)
-        eventually(lambda: api.attempt("get", "--raw=/readyz").returncode == 0)
-        yield api
+    api = Api(folder)
+    with _running(folder, "etcd", *etcd_options):
+        try:
+            api.start(*server_options)
+            yield api
+        finally:
+            api.stop()

@@ -11,13 +11,13 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from node_outputs import lstopo, query, topo
 
 from topogitops.live import fan_out, probes
 from topogitops.live.collect import collect
 from topogitops.model.errors import InputError
 from topogitops.sources.bundles import read_captures, read_collected
 
+from node_outputs import lstopo, query, topo
 from support import COMMAND, Drawing, require
 
 SHELL_TOOLS = ("sh", "cat", "sleep", "timeout", "gzip", "base64", "sed", "git")

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from node_outputs import UUID, lstopo, prefixed, query, topo
 
 from topogitops.model.hostlist import compress, expand
 from topogitops.review.hardware import findings
 
+from node_outputs import UUID, lstopo, prefixed, query, topo
 from support import Drawing, Model
 
 

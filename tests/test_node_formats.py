@@ -10,12 +10,13 @@ from pathlib import PurePath
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from node_outputs import UUID, lstopo, prefixed, query, query_xml, topo
 
 from topogitops.model.errors import InputError
 from topogitops.sources.capture import Text
 from topogitops.sources.per_host import host_of_file, telling_name
 from topogitops.sources.registry import read_capture
+
+from node_outputs import UUID, lstopo, prefixed, query, query_xml, topo
 
 SAMPLES = {"topo": topo(), "query": query(), "query-xml": query_xml(), "hwloc": lstopo()}
 

@@ -6,7 +6,6 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from browser import chromium
 from selenium.webdriver import Keys
 
 from topogitops.model.change import Change
@@ -14,6 +13,7 @@ from topogitops.review import picture
 from topogitops.review.audit import audit
 from topogitops.simulate.fabric import Fabric, unplug
 
+from browser import chromium
 from support import PROJECT, Model, Site, power_off, racks, require, small_fabric
 
 HOSTILE = "</script><img src=x onerror=document.title=1><!-- '\"\\N &lt; $title é\u202e"

@@ -6,13 +6,13 @@ from itertools import combinations, permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from node_outputs import UUID, prefixed, topo
 
 from topogitops.model.hostlist import compress
 from topogitops.placement.fit import tightest
 from topogitops.placement.seats import Seat, ring_order
 from topogitops.simulate.fabric import connect
 
+from node_outputs import UUID, prefixed, topo
 from support import Drawing, power_off, racks, small_fabric
 
 

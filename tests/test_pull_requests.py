@@ -2,13 +2,13 @@ import re
 import time
 
 import pytest
-from forge import PROJECT, TOKEN, Forge, serving
 
 from topogitops.model.review_options import PullRequests
 from topogitops.repo.forge import connect
 from topogitops.repo.git import Git
 from topogitops.repo.remote import Remote
 
+from forge import PROJECT, TOKEN, Forge, serving
 from support import Site, power_off, replug, small_fabric
 
 BRANCH = "topogitops/prod"

@@ -8,6 +8,7 @@ from pathlib import Path
 from topogitops.model.errors import InputError, Problem
 from topogitops.repo.changes import Changes
 from topogitops.repo.git import Git, existing
+from topogitops.repo.git_locks import recovering
 from topogitops.repo.paths import find_git_dir
 
 # While one of these is under way, a commit would conclude it or land in the middle of it.
@@ -53,13 +54,14 @@ def commit_work_tree(
     def ours() -> set[str]:
         return set(files).union(filter(is_ours, git.listed("ls-files", "-z", "--", *folders)))
 
-    with _own_index(git, git.commit_of("HEAD")):
+    with recovering(git):
+        with _own_index(git, git.commit_of("HEAD")):
+            _stage(git, ours())
+            changed = not git.succeeds("diff", "--cached", "--quiet", "--no-ext-diff", "--no-textconv")
+            if changed:
+                git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message())
+        # Also with no commit, in case the last run was killed just here.
         _stage(git, ours())
-        changed = not git.succeeds("diff", "--cached", "--quiet", "--no-ext-diff", "--no-textconv")
-        if changed:
-            git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message())
-    # Also with no commit, in case the last run was killed just here.
-    _stage(git, ours())
     return git.run("rev-parse", "--short", "HEAD") if changed else None
 
 

@@ -1,9 +1,31 @@
-"""What a reviewer reads on a pull request."""
+"""What a reviewer reads on a pull request: the changes, and the faults that came with them."""
 
 from collections.abc import Sequence
 
+from topogitops.model.finding import Finding
+from topogitops.model.names import counted
+from topogitops.review.audit import audit
+from topogitops.review.audit import views as audit_views
 from topogitops.review.diff import Diff, views
+
+# A forge takes 65,536 characters. These are bytes, and leave room for what a pull request adds.
+_CHANGE_BYTES, _FINDING_BYTES = 40_000, 20_000
+_MOST_CLUSTERS = 10
 
 
 def markdown(diffs: Sequence[Diff]) -> str:
-    return views.as_markdown(diffs)
+    changed = sorted((diff for diff in diffs if diff.changes), key=lambda diff: diff.risk != "high")
+    shown, sections = changed[:_MOST_CLUSTERS], []
+    for diff in shown:
+        sections.append(views.as_markdown(diff, _CHANGE_BYTES // len(shown)))
+        if findings := _new_findings(diff):
+            sections.append(audit_views.as_markdown(findings, "New in the audit", _FINDING_BYTES // len(shown)))
+    if len(changed) > len(shown):
+        sections.append(f"{counted(len(changed) - len(shown), 'more cluster')} changed: see `topogitops diff`.")
+    return "\n\n".join(sections) or "No change of topology."
+
+
+def _new_findings(diff: Diff) -> list[Finding]:
+    now = [finding for finding in audit(diff.pairing.after) if finding.severity != "info"]
+    known = {(each.code, each.hosts, each.switches) for each in audit(diff.pairing.before)} if now else set()
+    return [each for each in now if (each.code, each.hosts, each.switches) not in known]

@@ -27,7 +27,21 @@ def read_captures(data: bytes, origin: str, file_name: str | None = None) -> lis
         head = zlib.decompressobj(wbits=31).decompress(head, _HEAD)
     if collected.SIGN.search(head.replace(b"\0", b"")):
         return read_collected(decode(data, origin), origin)
-    return [read_capture(data, origin, file_name)]
+    capture = read_capture(data, origin, file_name)
+    return [capture, *published_parts(capture)]
+
+
+def published_parts(capture: Capture) -> list[Capture]:
+    """The facts that came with a list of Nodes. Each speaks for its own Node, and a damaged one stops no other."""
+    parts: list[Capture] = []
+    failed: dict[tuple[str, str], list[str]] = {}
+    for host, text in capture.published.items():
+        try:
+            parts += read_collected(text, f"Node {host}", host)
+        except InputError as error:
+            failed.setdefault(("no-answer", f"its facts were skipped: {error.problems[0].cause}."), []).append(host)
+    capture.findings.extend(about_hosts(failed))
+    return parts
 
 
 def read_collected(text: str, origin: str, host: str | None = None) -> list[Capture]:

@@ -17,6 +17,7 @@ class Text:
 class Reading:
     snapshot: Snapshot
     findings: list[Finding] = field(default_factory=list)
+    published: dict[str, str] = field(default_factory=dict)  # what `collect` printed, by the host that it came with
 
 
 @dataclass(frozen=True)
@@ -25,3 +26,4 @@ class Capture:
     kind: str
     snapshot: Snapshot
     findings: list[Finding]
+    published: dict[str, str] = field(default_factory=dict)

@@ -46,7 +46,7 @@ def read_capture(data: bytes, origin: str, file_name: str | None = None) -> Capt
         for form in kind.formats:
             if form.recognises(text):
                 reading = form.parse(Text(text, origin, file_name))
-                return Capture(origin, name, reading.snapshot, reading.findings)
+                return Capture(origin, name, reading.snapshot, reading.findings, reading.published)
     head = text[:100_000]
     guess, cure = next((each for sign, each in _LOOKALIKES.items() if re.search(sign, head, re.M | re.I)), ("", ""))
     found = f"it looks like {guess}" if guess else f"it starts with {text.lstrip()[:80].splitlines()[0]!r}"
@@ -62,7 +62,7 @@ def ask(source: Source, folder: Path) -> Capture:
     """Runs the source's command, or asks its API. Nothing else in topogitops acts on what cluster.yaml names."""
     if not source.command and (fetch := KINDS[source.kind].fetch):
         reading = fetch(source, folder)
-        return Capture(f"source {source.name}", source.kind, reading.snapshot, reading.findings)
+        return Capture(f"source {source.name}", source.kind, reading.snapshot, reading.findings, reading.published)
     output, complaints = command.run(source.command, source.timeout, folder)
     try:
         capture = read_capture(output, f"output of `{command.display(source.command)}`")

@@ -1,7 +1,7 @@
 """Resolves and renders one cluster, and works out which files must change."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from topogitops.model import hostlist
@@ -24,7 +24,6 @@ class Build:
     outputs: dict[str, str]  # by path under outputs/NAME
     changes: changes.Changes
     findings: list[Finding]
-    host_changes: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def diff(self) -> Diff:

@@ -9,6 +9,7 @@ from topogitops.repo.commits import commit_work_tree
 from topogitops.repo.files import WorkTree
 from topogitops.repo.git import Git
 from topogitops.repo.revision import Revision
+from topogitops.repo.settings_at_head import SettingsAtHead
 from topogitops.review.diff import Diff, views
 from topogitops.workflow.build import Build
 from topogitops.workflow.compare import diff_files
@@ -19,6 +20,8 @@ def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
     git, work_tree, clusters = Git(root), WorkTree(root), [each.cluster for each in builds]
     named = {path for each in clusters for path in (each.paths.config, each.paths.lock, *each.read_side_files().paths)}
     named.update(path for path in schemas.MODELS if (root / path).is_file())
+    if isinstance(read_from := clusters[0].files, SettingsAtHead):
+        named = {path for path in named if not read_from.is_held_back(path)}
     outputs = tuple(f"{each.paths.outputs}/" for each in clusters)
     records = tuple(f"{folder}/" for each in clusters for folder in (each.paths.snapshots, each.paths.guids))
 

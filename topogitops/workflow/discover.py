@@ -1,6 +1,5 @@
 """The discover command: ask the sources or read their saved output, compile, and perhaps commit."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +8,12 @@ from topogitops.repo import session
 from topogitops.repo.changes import Changes
 from topogitops.repo.commits import check_can_commit
 from topogitops.repo.files import WorkTree
+from topogitops.repo.git import Git
+from topogitops.repo.settings_at_head import SettingsAtHead
 from topogitops.workflow.build import Build
 from topogitops.workflow.commit import commit_builds
-from topogitops.workflow.gather import ask_sources, open_clusters, rediscover
+from topogitops.workflow.gather import Scan, open_clusters, rediscover
 from topogitops.workflow.guarding import GuardError, refusal_of
-
-__all__ = ["Discovery", "ask_sources", "discover"]
 
 
 @dataclass(frozen=True)
@@ -23,19 +22,17 @@ class Discovery:
     commit: str | None
 
 
-def discover(
-    root: Path, cluster: str | None, saved: Sequence[str], folder: Path, commit: bool, accepted: Collection[str] = ()
-) -> Discovery:
-    """Paths in `saved` are relative to `folder`. The repository is held throughout, so an older scan never wins."""
+def discover(root: Path, cluster: str | None, scan: Scan, commit: bool, committed_settings: bool = False) -> Discovery:
+    """The repository is held throughout, so an older scan never wins."""
     with session.writing(root) as run:
-        clusters = open_clusters(WorkTree(root), cluster)
         if commit:
             check_can_commit(root)
+        clusters = open_clusters(SettingsAtHead(Git(root)) if committed_settings else WorkTree(root), cluster)
         problems = Problems()
-        builds = rediscover(clusters, saved, folder, problems)
+        builds = rediscover(clusters, scan, problems)
         problems.raise_any()
-        if refused := [(each.diff, refusal) for each in builds if (refusal := refusal_of(each, accepted))]:
-            raise GuardError(refused, accepted)
+        if refused := [(each.diff, refusal) for each in builds if (refusal := refusal_of(each, scan.accepted))]:
+            raise GuardError(refused, scan.accepted)
         pending = Changes()
         for each in builds:
             pending.add(each.changes)

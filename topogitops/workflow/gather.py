@@ -1,9 +1,9 @@
 """Gets each cluster's fresh captures, live or saved, and builds the cluster from them."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem, Problems
@@ -12,6 +12,7 @@ from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import Files
 from topogitops.repo.paths import select_clusters
 from topogitops.sources import command, registry
+from topogitops.sources.bundles import published_parts
 from topogitops.sources.capture import Capture
 from topogitops.sources.cloud.kinds import narrow
 from topogitops.sources.saved import read_saved
@@ -19,6 +20,16 @@ from topogitops.workflow.build import Build, build
 from topogitops.workflow.routing import route
 
 log = logging.getLogger("topogitops")
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What a discovery is asked to read, and to let through."""
+
+    saved: Sequence[str]  # with none, the sources are asked
+    folder: Path  # which those paths are relative to
+    accepted: Collection[str] = ()
+    sources: Collection[str] | None = None  # those to ask, if not all
 
 
 def open_clusters(files: Files, name: str | None) -> list[Cluster]:
@@ -30,18 +41,23 @@ def open_clusters(files: Files, name: str | None) -> list[Cluster]:
     return clusters
 
 
-def rediscover(clusters: list[Cluster], saved: Sequence[str], folder: Path, problems: Problems) -> list[Build]:
-    """Paths in `saved` are relative to `folder`. With none, the sources are asked. A cluster that fails is left out."""
-    routed = route(read_saved(saved, folder), clusters) if saved else {}
-    if not saved and not any(registry.is_live(source) for each in clusters for source in each.file.config.sources):
+def require_live_source(clusters: list[Cluster]) -> None:
+    if not any(registry.is_live(source) for each in clusters for source in each.file.config.sources):
         cure = "Give a capture with --from PATH, or set the source's `command`, such as [sudo, ibnetdiscover]."
         with clusters[0].file.locating():
             raise InputError(Problem("no source has a command to run", cure, setting=("sources",)))
+
+
+def rediscover(clusters: list[Cluster], scan: Scan, problems: Problems) -> list[Build]:
+    """A cluster that fails is left out. Nothing is written."""
+    if not scan.saved:
+        require_live_source(clusters)
+    routed = route(read_saved(scan.saved, scan.folder), clusters) if scan.saved else {}
     builds = []
     for cluster in clusters:
         with problems:
-            if not saved:
-                builds.append(_build(cluster, ask_sources(cluster, cluster.files.root)))
+            if not scan.saved:
+                builds.append(_build(cluster, ask_sources(cluster, cluster.files.root, scan.sources)))
             elif fresh := {source: capture for (name, source), capture in routed.items() if name == cluster.name}:
                 builds.append(_build(cluster, fresh))
     return builds
@@ -63,9 +79,9 @@ def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
     return replace(result, before=replace(result.before, snapshots=stored), findings=findings)
 
 
-def ask_sources(cluster: Cluster, folder: Path) -> dict[str, Capture]:
+def ask_sources(cluster: Cluster, folder: Path, only: Collection[str] | None = None) -> dict[str, Capture]:
     captures, problems = {}, Problems()
-    for source in cluster.file.config.sources:
+    for source in (each for each in cluster.file.config.sources if only is None or each.name in only):
         if not registry.is_live(source):
             log.info("%s: source %s has no command, so it keeps its snapshot.", cluster.name, source.name)
             continue
@@ -77,4 +93,7 @@ def ask_sources(cluster: Cluster, folder: Path) -> dict[str, Capture]:
                 named = (replace(each, cause=f"source {source.name}: {each.cause}") for each in error.problems)
                 raise ExternalError(*named) from None
     problems.raise_any()
+    if parts := [(None, part) for capture in captures.values() for part in published_parts(capture)]:
+        # These come first, so that a source's own answer wins.
+        return {source: capture for (_, source), capture in route([*parts, *captures.items()], [cluster]).items()}
     return captures

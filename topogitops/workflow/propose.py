@@ -1,7 +1,6 @@
 """`discover --pr`: builds each cluster on the base branch, and keeps one pull request in step with the result."""
 
 import logging
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -20,7 +19,7 @@ from topogitops.review.diff import Diff, views
 from topogitops.review.diff.pairing import Pairing
 from topogitops.workflow.build import Build
 from topogitops.workflow.compare import naming_revision
-from topogitops.workflow.gather import open_clusters, rediscover
+from topogitops.workflow.gather import Scan, open_clusters, rediscover
 from topogitops.workflow.guarding import GuardError, refusal_of
 
 log = logging.getLogger("topogitops")
@@ -37,6 +36,10 @@ class Proposal:
     action: Action
     where: str  # the pull request's address, or with no forge the branch
 
+    @property
+    def summary(self) -> str:
+        return "" if self.action == "none" else f"{self.action.capitalize()} {self.where}"
+
 
 @dataclass(frozen=True)
 class Round:
@@ -47,9 +50,7 @@ class Round:
     problems: Problems
 
 
-def propose(
-    root: Path, cluster: str | None, saved: Sequence[str], folder: Path, base: str | None, accepted: Collection[str]
-) -> Round:
+def propose(root: Path, cluster: str | None, scan: Scan, base: str | None) -> Round:
     remote = Remote(git.existing(root, "--pr"))
     with session.holding(root):
         base = base or remote.default_branch()
@@ -58,16 +59,16 @@ def propose(
             clusters = open_clusters(files, cluster)
         forge_of = {each.name: forges.connect(each.file.config.pull_requests, remote) for each in clusters}
         proposals, refused, problems = [], [], Problems()
-        for build in rediscover(clusters, saved, folder, problems):
+        for build in rediscover(clusters, scan, problems):
             with problems:
                 proposer = _Proposer(build, remote, forge_of[build.cluster.name], base, files.commit or "")
-                if refusal := refusal_of(build, accepted, proposer.steps_proposed()):
+                if refusal := refusal_of(build, scan.accepted, proposer.steps_proposed()):
                     refused.append((build.diff, refusal))
                 else:
                     proposals.append(proposer.publish())
     with problems:
         if refused:
-            raise GuardError(refused, accepted)
+            raise GuardError(refused, scan.accepted)
     return Round(proposals, [diff for diff, _ in refused], problems)
 
 

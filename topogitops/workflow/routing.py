@@ -100,6 +100,7 @@ def join(captures: Sequence[Capture]) -> Capture:
         whole.snapshot.hosts.update(capture.snapshot.hosts)
         whole.snapshot.instances.update(capture.snapshot.instances)
         whole.snapshot.profiles.update(capture.snapshot.profiles)
+        whole.snapshot.topologies.update(capture.snapshot.topologies)
         whole.findings.extend(capture.findings)
     return whole
 

@@ -1,8 +1,13 @@
 """The discover command."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from topogitops.cli.context import Scope, from_option, scoped
+
+if TYPE_CHECKING:
+    from topogitops.workflow.gather import Scan
 
 
 @click.command()
@@ -21,15 +26,17 @@ def discover(
     """
     from topogitops.cli import printing
     from topogitops.workflow import discover as workflow
+    from topogitops.workflow.gather import Scan
     from topogitops.workflow.guarding import GuardError
 
     if base and not pr:
         raise click.UsageError("--base needs --pr")
+    scan = Scan(saved, scope.folder, accepted)
     if pr:
-        _propose(scope, saved, base, accepted)
+        _propose(scope, scan, base)
         return
     try:
-        result = workflow.discover(scope.root, scope.cluster, saved, scope.folder, commit, accepted)
+        result = workflow.discover(scope.root, scope.cluster, scan, commit)
     except GuardError as error:
         printing.diffs(error.diffs)
         raise
@@ -38,15 +45,15 @@ def discover(
         printing.say(f"Committed {result.commit}." if result.commit else "Nothing to commit.")
 
 
-def _propose(scope: Scope, saved: tuple[str, ...], base: str | None, accepted: tuple[str, ...]) -> None:
+def _propose(scope: Scope, scan: "Scan", base: str | None) -> None:
     from topogitops.cli import printing
     from topogitops.workflow.propose import propose
 
-    outcome = propose(scope.root, scope.cluster, saved, scope.folder, base, accepted)
+    outcome = propose(scope.root, scope.cluster, scan, base)
     for each in outcome.proposals:
         printing.warnings(each.build.findings, each.build.cluster.name)
         printing.diffs([each.build.diff])
-        if each.action != "none":
-            printing.say(f"{each.action.capitalize()} {each.where}")
+        if each.summary:
+            printing.say(each.summary)
     printing.diffs(outcome.refused)
     outcome.problems.raise_any()

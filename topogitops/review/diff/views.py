@@ -14,8 +14,6 @@ from topogitops.review.diff import Diff, highest
 from topogitops.review.diff.capacity import Capacity
 from topogitops.review.diff.wording import some
 
-# A forge takes 65,536 characters. This is in bytes, and leaves room for what a pull request adds.
-MARKDOWN_BYTES = 40_000
 _MOST_LINES = 200
 _VERDICTS = {
     "none": "No output changes, so no scheduler or running job notices.",
@@ -104,16 +102,8 @@ def as_text(diffs: Sequence[Diff], most: int | None = None) -> str:
     return "\n".join(lines)
 
 
-def as_markdown(diffs: Sequence[Diff]) -> str:
-    changed = [diff for diff in diffs if diff.changes]
-    shown = sorted(changed, key=lambda diff: diff.risk != "high")[:10]
-    sections = [_section(diff, MARKDOWN_BYTES // len(shown)) for diff in shown]
-    if len(changed) > len(shown):
-        sections.append(f"{counted(len(changed) - len(shown), 'more cluster')} changed: see `topogitops diff`.")
-    return "\n\n".join(sections) or "No change of topology."
-
-
-def _section(diff: Diff, room: int) -> str:
+def as_markdown(diff: Diff, room: int) -> str:
+    """In at most `room` bytes."""
     head = [f"### {plain.markdown(diff.cluster)}: risk {diff.risk}", "", _VERDICTS[diff.risk], ""]
     head += ["| Risk | Change | What happened |", "|---|---|---|"]
     tail = ["", *(f"- {plain.markdown(line[: room // 8])}" for line in _effects(diff)), ""]

@@ -1,6 +1,7 @@
 """Connects to a Kubernetes API server with the official client, and lists its Nodes."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,9 +48,7 @@ class Connection:
                 _preload_content=False,
                 _request_timeout=(seconds, seconds),
             )
-            if response.status != 200:
-                raise _load("client").ApiException(http_resp=response)
-            reply = json.loads(response.data)
+            reply = json.loads(checked(response).data)
             return [trim(node) for node in reply["items"] or ()], reply["metadata"]
 
         def page_at(token: str | None) -> tuple[NodeList, str | None]:
@@ -88,7 +87,20 @@ def connect(
     return service(deadline).call(configure)
 
 
-def service(deadline: Deadline) -> sdk.Service:
+def connect_here(deadline: Deadline, kubeconfig: Path | None) -> Connection:
+    """With no kubeconfig named, a pod uses its service account."""
+    in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or os.environ.get("KUBECONFIG"))
+    return connect(deadline, kubeconfig, in_cluster=in_pod)
+
+
+def checked(response: Any) -> Any:
+    """Some releases of the client do not look at the status of a response that they leave unparsed."""
+    if response.status != 200:
+        raise _load("client").ApiException(http_resp=response)
+    return response
+
+
+def service(deadline: Deadline, access: str = _ACCESS) -> sdk.Service:
     """Its `call` gives any request of the client our retries and messages."""
 
     def refusal(error: Any) -> sdk.Refusal | None:
@@ -96,7 +108,7 @@ def service(deadline: Deadline) -> sdk.Service:
         return sdk.Refusal(error.status, error.reason or "", error.headers) if answered else None
 
     network_errors = (sdk.load("urllib3.exceptions", "kubernetes").HTTPError,)
-    return sdk.Service("the Kubernetes API", deadline, refusal, _ACCESS, network_errors)
+    return sdk.Service("the Kubernetes API", deadline, refusal, access, network_errors)
 
 
 def _load(module: str) -> Any:

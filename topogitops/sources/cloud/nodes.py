@@ -1,12 +1,14 @@
 """Kubernetes Nodes, each with its instance ID and labels. What the labels mean is decided when resolving."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from topogitops.model.cloud_sources import KubernetesSource
+from topogitops.model.kubernetes_names import FACTS_ANNOTATION
 from topogitops.model.label_presets import KNOWN_LABELS
 from topogitops.model.names import HOST_NAME
 from topogitops.model.snapshot import HostFacts, Snapshot
@@ -63,6 +65,11 @@ def _snapshot(pages: Sequence[_Page]) -> Snapshot:
     return _with_labels(Snapshot(hosts=hosts), lambda key: "topograph.run/" not in key and "timestamp" not in key)
 
 
+def _published(pages: Sequence[_Page]) -> dict[str, str]:
+    nodes = (node.metadata for page in pages for node in page.items if not node.metadata.deletion_timestamp)
+    return {node.name: str(text) for node in nodes if (text := node.annotations.get(FACTS_ANNOTATION))}
+
+
 def _with_labels(snapshot: Snapshot, keeps: Callable[[str], bool]) -> Snapshot:
     return Snapshot(
         hosts={
@@ -83,13 +90,22 @@ def _unwrap(document: Any) -> Any:
     )
 
 
-DIALECT = Dialect("a list of Kubernetes Nodes", r'"kind"\s*:\s*"Node(?:List)?"', _Page, _snapshot, unwrap=_unwrap)
+DIALECT = Dialect(
+    "a list of Kubernetes Nodes",
+    r'"kind"\s*:\s*"Node(?:List)?"',
+    _Page,
+    _snapshot,
+    unwrap=_unwrap,
+    published=_published,
+)
 
 
 def _trim(node: kube.Node) -> kube.Node:
     metadata = node["metadata"]
     kept = {key: metadata.get(key) for key in ("name", "labels", "deletionTimestamp")}
-    kept["annotations"] = {_GKE_INSTANCE: (metadata.get("annotations") or {}).get(_GKE_INSTANCE)}
+    kept["annotations"] = {
+        key: (metadata.get("annotations") or {}).get(key) for key in (_GKE_INSTANCE, FACTS_ANNOTATION)
+    }
     return {"metadata": kept, "spec": node.get("spec")}
 
 
@@ -97,4 +113,5 @@ def fetch(source: KubernetesSource, root: Path) -> Reading:
     deadline = Deadline(source.timeout)
     with kube.connect(deadline, local_path(source.kubeconfig, root), source.context, source.in_cluster) as connection:
         nodes = connection.list_nodes(deadline, trim=_trim).nodes
-    return Reading(narrow(source, DIALECT.fetch(source, lambda _: nodes).snapshot))
+    reading = DIALECT.fetch(source, lambda _: nodes)
+    return replace(reading, snapshot=narrow(source, reading.snapshot))

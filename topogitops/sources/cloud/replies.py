@@ -84,6 +84,7 @@ class Dialect(Generic[P]):
     why_bare: str = ""
     # Takes a command line's wrapping off, or puts the API's on.
     unwrap: Callable[[Any], Any] = lambda document: document
+    published: Callable[[Sequence[P]], dict[str, str]] = lambda pages: {}
 
     @property
     def format(self) -> Format:
@@ -106,8 +107,8 @@ class Dialect(Generic[P]):
                 f"{text.origin} has a token for a next page, so it may list only some of the hosts. "
                 "Save all pages in one file, one after the other."
             )
-            return Reading(snapshot, [Finding("partial-reply", message)])
-        return Reading(snapshot)
+            return Reading(snapshot, [Finding("partial-reply", message)], self.published(pages))
+        return Reading(snapshot, published=self.published(pages))
 
     def fetch(self, source: BaseSource, ask: Callable[[str | None], object]) -> Reading:
         """`ask` takes a page's token, None at first."""
@@ -120,9 +121,10 @@ class Dialect(Generic[P]):
 
     def fetched(self, source: BaseSource, pages: Callable[[], Sequence[P]]) -> Reading:
         try:
-            snapshot = self.snapshot(pages())
+            snapshot = self.snapshot(read := pages())
             # An elastic pool may have shrunk to nothing.
-            return Reading(narrow(source, snapshot if source.elastic else self._require_topology(snapshot)))
+            snapshot = narrow(source, snapshot if source.elastic else self._require_topology(snapshot))
+            return Reading(snapshot, published=self.published(read))
         except ReplyError as error:
             raise ExternalError(Problem(error.cause, error.cure)) from None
 

@@ -1,0 +1,50 @@
+{{- if .Values.broker.enabled }}
+{{- if semverCompare "<1.30.0-0" .Capabilities.KubeVersion.Version }}
+{{- fail "The broker needs Kubernetes 1.30: without an admission policy, each one could patch every Node." }}
+{{- end }}
+{{- $name := printf "%s-broker" (include "topogitops.name" .) }}
+{{- $global := printf "%s-broker" (include "topogitops.globalName" .) }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace }}
+{{- include "topogitops.grant" (dict "top" . "name" $global "account" $name "resource" "nodes" "verbs" "get, patch") }}
+---
+# A role cannot say "its own Node", but a pod's token names the Node that the pod is on.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ $global }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
+  matchConditions:
+    - name: is-the-broker
+      expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $name }}'
+  variables:
+    - {name: before, expression: "oldObject.metadata.?annotations.orValue({})"}
+    - {name: after, expression: "object.metadata.?annotations.orValue({})"}
+  validations:
+    - message: a broker may change only its own Node
+      expression: >-
+        object.metadata.name in request.userInfo.?extra[?'authentication.kubernetes.io/node-name'].orValue([])
+    - message: a broker may change only the annotation topogitops.io/facts
+      expression: >-
+        object.spec == oldObject.spec
+        && object.metadata.?labels == oldObject.metadata.?labels
+        && object.metadata.?finalizers == oldObject.metadata.?finalizers
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+        && [variables.before, variables.after].all(annotations, annotations.all(key,
+        key == 'topogitops.io/facts' || variables.before[?key] == variables.after[?key]))
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ $global }}
+spec:
+  policyName: {{ $global }}
+  validationActions: [Deny]
+{{- end }}

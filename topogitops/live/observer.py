@@ -1,0 +1,149 @@
+"""Watches Nodes, and perhaps pods, for changes that a discovery should see."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from topogitops.model.config import ClusterConfig
+from topogitops.model.errors import TopogitopsError
+from topogitops.model.kubernetes_names import FACTS_ANNOTATION
+from topogitops.sources.cloud import kube, sdk
+from topogitops.sources.cloud.patience import Deadline, all_pages
+
+# Ours under any settings, and those that Flux and Argo CD put on what they apply.
+_APPLIED = ("fabric.topograph.run/", "accelerator.topograph.run/", "kustomize.toolkit.fluxcd.io/", "app.kubernetes.io/")
+_WATCH_SECONDS, _LONGEST_PAUSE_SECONDS = 240, 30
+
+log = logging.getLogger("topogitops")
+_Object = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Observed:
+    kubeconfig: Path | None
+    node_selector: str | None
+    pod_selector: str | None
+    pod_namespace: str | None
+
+
+def observe(observed: Observed, config: Callable[[], ClusterConfig], changed: Callable[[], object]) -> None:
+    """Calls `changed` from threads of its own, and once at the start for what happened while nobody watched."""
+    sdk.load("kubernetes", "kubernetes")
+    watchers = [Watcher(observed, "node", lambda node: node_essence(node, config()), changed)]
+    if observed.pod_selector:
+        watchers.append(Watcher(observed, "pod", pod_essence, changed))
+    for watcher in watchers:
+        threading.Thread(target=watcher.run, daemon=True).start()
+
+
+def _is_ready(item: _Object) -> bool:
+    conditions = (item.get("status") or {}).get("conditions") or ()
+    return any(each["type"] == "Ready" and each["status"] == "True" for each in conditions)
+
+
+def node_essence(node: _Object, config: ClusterConfig) -> object:
+    """What can tell of topology. A Node that turns ready or not may have been recabled, or lost."""
+    metadata, ours = node["metadata"], config.kubernetes.own_labels.values()
+    labels = (metadata.get("labels") or {}).items()
+    return [
+        sorted(
+            each
+            for each in labels
+            if each[0] not in ours and not each[0].startswith(_APPLIED) and "timestamp" not in each[0]
+        ),
+        (metadata.get("annotations") or {}).get(FACTS_ANNOTATION),
+        metadata.get("deletionTimestamp"),
+        (node.get("spec") or {}).get("providerID"),
+        _is_ready(node),
+    ]
+
+
+def pod_essence(pod: _Object) -> object:
+    """None while it is not ready, as if it were not there."""
+    return pod["spec"].get("nodeName", "") if _is_ready(pod) else None
+
+
+class Watcher:
+    """Lists, then watches from there. After any break it lists again and compares, so no change is lost."""
+
+    def __init__(
+        self, observed: Observed, kind: str, essence: Callable[[_Object], object], changed: Callable[[], object]
+    ) -> None:
+        self._observed, self._kind, self._essence, self._changed = observed, kind, essence, changed
+        self._known: dict[str, int] | None = None  # a hash of each essence, by UID
+
+    def run(self) -> None:
+        pause = 0.0
+        while True:
+            start = time.monotonic()
+            try:
+                with kube.connect_here(Deadline(60), self._observed.kubeconfig) as connection:
+                    version: str | None = self._list(connection)
+                    while version:
+                        version = self._watch(connection, version)
+            except TopogitopsError as error:
+                log.warning("warning: cannot watch %ss: %s", self._kind, error)
+            except Exception as error:  # whatever broke the stream, the cure is the same
+                log.info("The watch on %ss broke (%s).", self._kind, type(error).__name__)
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS) if pause and time.monotonic() - start < 60 else 0.5
+            time.sleep(pause)
+
+    def _request(self, connection: kube.Connection, seconds: float, **options: object) -> Any:
+        core, observed = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client), self._observed
+        options |= {"_preload_content": False, "_request_timeout": (10, seconds)}
+        if self._kind == "node":
+            return kube.checked(core.list_node(label_selector=observed.node_selector, **options))
+        if observed.pod_namespace:
+            return kube.checked(
+                core.list_namespaced_pod(observed.pod_namespace, label_selector=observed.pod_selector, **options)
+            )
+        return kube.checked(core.list_pod_for_all_namespaces(label_selector=observed.pod_selector, **options))
+
+    def _fingerprints(self, items: list[_Object]) -> dict[str, int]:
+        essences = ((item["metadata"]["uid"], self._essence(item)) for item in items)
+        return {uid: hash(json.dumps(essence)) for uid, essence in essences if essence is not None}
+
+    def _list(self, connection: kube.Connection) -> str:
+        api, found = kube.service(Deadline(300)), {}
+
+        def page(token: str | None) -> tuple[str, str | None]:
+            options = {"limit": kube.PAGE_SIZE, "_continue": token}
+            reply = api.call(lambda seconds: json.loads(self._request(connection, seconds, **options).data))
+            found.update(self._fingerprints(reply["items"] or []))
+            return reply["metadata"]["resourceVersion"], reply["metadata"].get("continue")
+
+        version = all_pages(page)[-1]
+        if found != self._known:
+            self._known = found
+            self._changed()
+        return version
+
+    def _watch(self, connection: kube.Connection, version: str) -> str | None:
+        """Where the next watch goes on, or None if only a new list can tell."""
+        known, start = self._known if self._known is not None else {}, time.monotonic()
+        for event in self._events(connection, version):
+            if event["type"] == "ERROR":  # above all, a version that has expired
+                return None
+            version = event["object"]["metadata"]["resourceVersion"]
+            if event["type"] != "BOOKMARK":
+                uid = event["object"]["metadata"]["uid"]
+                now = {} if event["type"] == "DELETED" else self._fingerprints([event["object"]])
+                if known.pop(uid, None) != now.get(uid):
+                    self._changed()
+                known.update(now)
+        # One that ends at once must not be repeated at once.
+        return version if time.monotonic() - start > 1 else None
+
+    def _events(self, connection: kube.Connection, version: str) -> Iterator[_Object]:
+        options = {"watch": True, "allow_watch_bookmarks": True, "timeout_seconds": _WATCH_SECONDS}
+        # A connection that died in silence is given up a little after the server should have ended it.
+        response = self._request(connection, _WATCH_SECONDS + 30, resource_version=version, **options)
+        try:
+            yield from map(json.loads, sdk.load("kubernetes.watch.watch", "kubernetes").iter_resp_lines(response))
+        finally:
+            response.close()

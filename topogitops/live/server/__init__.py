@@ -1,0 +1,1 @@
+"""`serve`: Topograph's HTTP protocol in front of `discover`. It proposes commits, and never writes to a scheduler."""

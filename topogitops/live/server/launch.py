@@ -1,0 +1,79 @@
+"""Starts the server, its scheduler and its observer, and stops them on a signal."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+from functools import partial
+
+import uvicorn
+
+from topogitops.live.observer import Observed, observe
+from topogitops.live.server.app import application
+from topogitops.live.server.listening import Listener
+from topogitops.live.server.scheduler import Scheduler
+from topogitops.live.server.worker import Job, log_to_stderr
+from topogitops.model.config import ClusterConfig
+from topogitops.model.errors import InputError, Problem
+from topogitops.repo import git
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.remote import Remote
+from topogitops.repo.settings_at_head import SettingsAtHead
+from topogitops.workflow.gather import require_live_source
+
+_MOST_CONNECTIONS = 512
+
+log = logging.getLogger("topogitops")
+
+
+def serve(job: Job, listener: Listener, delay: float, interval: float | None, observed: Observed | None) -> None:
+    token, config = listener.token(), _checked_config(job)
+    gc.enable()  # unlike the other commands, this one runs for months
+    log_to_stderr()
+    # uvicorn stops on these, and then passes them on to us. That is no failure.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, signal.default_int_handler)
+    with listener.open() as listening:
+        try:
+            asyncio.run(_run(Scheduler(job, config, delay, interval), listener, listening, token, observed))
+        except KeyboardInterrupt:
+            log.info("Stopped.")
+
+
+def _checked_config(job: Job) -> ClusterConfig:
+    repository = git.existing(job.root, "serve")
+    if any(path.rpartition("=")[2] == "-" for path in job.scan.saved):
+        raise InputError(Problem("serve reads --from for each discovery, so it cannot be standard input"))
+    cluster = Cluster.open(SettingsAtHead(repository), job.cluster)
+    if job.pr:
+        Remote(repository)  # an unreachable remote may come back, but there must be one
+    elif not job.scan.saved:
+        require_live_source([cluster])
+    return cluster.file.config
+
+
+async def _run(
+    scheduler: Scheduler, listener: Listener, listening: socket.socket, token: str | None, observed: Observed | None
+) -> None:
+    if observed:
+        changed = partial(
+            asyncio.get_running_loop().call_soon_threadsafe, partial(scheduler.trigger, must_succeed=True)
+        )
+        observe(observed, lambda: scheduler.config, changed)
+    settings = uvicorn.Config(
+        application(scheduler, token),
+        lifespan="off",
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        limit_concurrency=_MOST_CONNECTIONS,
+        timeout_graceful_shutdown=5,
+        ssl_certfile=listener.certificate,
+        ssl_keyfile=listener.key,
+    )
+    log.info("Listening on %s", listener.url(listening))
+    tasks = [asyncio.create_task(each) for each in (scheduler.run(), uvicorn.Server(settings).serve([listening]))]
+    # If the scheduler dies, the server must not go on reporting good health.
+    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    done.pop().result()

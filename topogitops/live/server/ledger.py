@@ -1,0 +1,65 @@
+"""Request IDs and their replies, within fixed bounds. Equal requests share one reply."""
+
+import hashlib
+import secrets
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from topogitops.live.server.protocol import Request
+from topogitops.live.server.replies import Reply
+
+MAX_WAITING, MAX_WAITING_BYTES = 10_000, 2**26
+MAX_STORED, MAX_STORED_BYTES = 100_000, 2**28
+
+
+@dataclass
+class Batch:
+    """The requests that one discovery will answer."""
+
+    requests: dict[str, Request] = field(default_factory=dict)  # by digest
+    ids: dict[str, str] = field(default_factory=dict)  # ID -> digest
+    size: int = 0
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._next, self._running = Batch(), Batch()
+        self._replies: OrderedDict[str, tuple[Reply, int]] = OrderedDict()  # with the bytes that go when it does
+        self._stored_bytes = 0
+
+    @property
+    def waiting(self) -> int:
+        return len(self._next.ids) + len(self._running.ids)
+
+    def add(self, request: Request) -> str | None:
+        """The request's ID, or None if the queue is full."""
+        batch, text = self._next, request.model_dump_json().encode()
+        digest = hashlib.sha256(text).hexdigest()
+        size = batch.size + (0 if digest in batch.requests else len(text))
+        if len(batch.ids) >= MAX_WAITING or size > MAX_WAITING_BYTES:
+            return None
+        uid = secrets.token_hex(16)
+        batch.requests.setdefault(digest, request)
+        batch.ids[uid], batch.size = digest, size
+        return uid
+
+    def start(self) -> dict[str, Request]:
+        self._running, self._next = self._next, Batch()
+        return self._running.requests
+
+    def finish(self, replies: dict[str, Reply]) -> None:
+        ids, self._running = self._running.ids, Batch()
+        last_user = {digest: uid for uid, digest in ids.items()}
+        for uid, digest in ids.items():
+            size = len(replies[digest].text) if last_user[digest] == uid else 0
+            self._replies[uid] = replies[digest], size
+            self._stored_bytes += size
+        while len(self._replies) > MAX_STORED or self._stored_bytes > MAX_STORED_BYTES:
+            self._stored_bytes -= self._replies.popitem(last=False)[1][1]
+
+    def reply(self, uid: str) -> Reply:
+        if uid in self._next.ids or uid in self._running.ids:
+            return Reply(202, "The request is in progress.\n")
+        return self._replies.get(uid, (Reply(404, "There is no request with this ID, or its reply has expired.\n"), 0))[
+            0
+        ]

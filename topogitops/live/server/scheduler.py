@@ -1,0 +1,90 @@
+"""Turns triggers into discoveries, one at a time."""
+
+import asyncio
+import math
+import pickle
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from topogitops.live.server.ledger import Ledger
+from topogitops.live.server.metrics import Metrics
+from topogitops.live.server.worker import Job, Outcome, failure
+from topogitops.model.config import ClusterConfig
+
+# A steady stream of triggers puts a discovery off by at most this many delays.
+_MOST_DELAYS = 4
+_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 5, 900
+
+
+class Scheduler:
+    """It lives in the event loop's thread."""
+
+    def __init__(self, job: Job, config: ClusterConfig, delay: float, interval: float | None) -> None:
+        self.config = config  # as the last discovery read it
+        self.ledger = Ledger()
+        self.metrics = Metrics(lambda: self.ledger.waiting)
+        self._job, self._delay, self._interval = job, delay, interval or math.inf
+        self._woken = asyncio.Event()
+        self._due = self._latest = math.inf
+        self._timer = 0.0 if interval else math.inf
+        self._sources: set[str] | None = set()  # None for all
+        self._must_succeed, self._failures = False, 0
+
+    def trigger(self, sources: set[str] | None = None, must_succeed: bool = False) -> None:
+        """`must_succeed` is for a trigger that has no client to hear of a failure and ask again."""
+        now = time.monotonic()
+        self._latest = min(self._latest, now + _MOST_DELAYS * self._delay)
+        self._due = min(now + self._delay, self._latest)
+        self._sources = None if sources is None or self._sources is None else self._sources | sources
+        self._must_succeed |= must_succeed
+        self._woken.set()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            if (wait := min(self._due, self._timer) - time.monotonic()) > 0:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._woken.wait(), None if wait == math.inf else wait)
+            else:
+                await self._discover()
+
+    async def _discover(self) -> None:
+        start, must_succeed = time.monotonic(), self._must_succeed
+        sources = None if self._timer <= start else self._sources
+        self._due = self._latest = math.inf
+        self._sources, self._must_succeed = set(), False
+        job = replace(self._job, scan=replace(self._job.scan, sources=sources), requests=self.ledger.start())
+        outcome = await _in_worker(job)
+        end = time.monotonic()
+        self.config = outcome.config or self.config
+        self.metrics.record(outcome, end - start)
+        self.ledger.finish(outcome.replies)
+        if sources is None:
+            self._timer = end + self._interval
+        self._failures = min(self._failures + 1, 20) if outcome.result == "failed" else 0
+        if self._failures and must_succeed:
+            self._must_succeed = True
+            self._timer = min(self._timer, end + min(_RETRY_SECONDS << self._failures - 1, _LONGEST_RETRY_SECONDS))
+
+
+async def _in_worker(job: Job) -> Outcome:
+    # -P, so that no module is taken from the folder that we run in, which is often the repository.
+    command = (sys.executable, "-P", "-c", "from topogitops.live.server.worker import main; main()")
+    pipe = asyncio.subprocess.PIPE
+    try:
+        process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+    except OSError as error:
+        return failure(job, 500, f"cannot start a discovery: {error.strerror}")
+    try:
+        answer, _ = await process.communicate(await asyncio.to_thread(pickle.dumps, job))
+    finally:
+        if process.returncode is None:
+            process.terminate()
+            await process.wait()
+    if process.returncode:
+        how = f"was killed by signal {-process.returncode}" if process.returncode < 0 else "crashed: see the log"
+        return failure(job, 500, f"the discovery {how}")
+    outcome: Outcome = await asyncio.to_thread(pickle.loads, answer)
+    return outcome

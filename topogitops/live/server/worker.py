@@ -1,0 +1,144 @@
+"""One discovery and its replies, in a process of its own: the server stays responsive, and gets its memory back."""
+
+import gc
+import logging
+import pickle
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from topogitops.live.server.protocol import Request
+from topogitops.live.server.replies import Replies, Reply
+from topogitops.model.config import ClusterConfig
+from topogitops.model.errors import InputError, Problem, TopogitopsError
+from topogitops.model.inventory import Inventory
+from topogitops.model.lock import EMPTY_LOCK
+from topogitops.review import plain
+from topogitops.review.audit import audit
+from topogitops.review.diff import views
+from topogitops.workflow.build import Build
+from topogitops.workflow.discover import discover
+from topogitops.workflow.gather import Scan
+from topogitops.workflow.propose import propose
+
+MAX_REPLY_BYTES = 2**27  # for all the replies of one discovery
+_REPLY_SECONDS = 30
+
+log = logging.getLogger("topogitops")
+
+
+@dataclass(frozen=True)
+class Job:
+    root: Path
+    cluster: str
+    scan: Scan
+    pr: bool
+    base: str | None
+    requests: dict[str, Request] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Literal["changed", "unchanged", "refused", "failed"]
+    replies: dict[str, Reply]
+    config: ClusterConfig | None = None
+    findings: Counter[tuple[str, str]] = field(default_factory=Counter)  # by code and severity
+    hosts: Counter[str] = field(default_factory=Counter)  # by state
+
+
+def failure(job: Job, status: int, message: str) -> Outcome:
+    log.error("error: %s", message)
+    return Outcome("refused" if status == 409 else "failed", dict.fromkeys(job.requests, Reply(status, f"{message}\n")))
+
+
+def run(job: Job) -> Outcome:
+    try:
+        build = _propose(job) if job.pr else _commit(job)
+    except TopogitopsError as error:
+        return failure(job, {3: 409, 4: 502}.get(error.exit_code, 500), str(error))
+    except OSError as error:
+        return failure(job, 500, f"{error.filename or job.root}: {error.strerror}")
+    for finding in build.findings:
+        log.warning("warning: %s", finding.message)
+    seen = build.inventory
+    return Outcome(
+        "changed" if build.changes else "unchanged",
+        # A client must not install what nobody has merged.
+        dict(_replies(job, build.before if job.pr else seen)),
+        seen.config,
+        Counter((finding.code, finding.severity) for finding in audit(seen)),
+        Counter("missing" if host.missing else "present" for host in seen.lock.hosts),
+    )
+
+
+def _commit(job: Job) -> Build:
+    result = discover(job.root, job.cluster, job.scan, commit=True, committed_settings=True)
+    [build] = result.builds
+    log.info("%s", f"Committed {result.commit}: {views.title([build.diff])}" if result.commit else "Nothing changed.")
+    return build
+
+
+def _propose(job: Job) -> Build:
+    result = propose(job.root, job.cluster, job.scan, job.base)
+    result.problems.raise_any()
+    [proposal] = result.proposals
+    log.info("%s", proposal.summary or "Nothing changed.")
+    return proposal.build
+
+
+def _replies(job: Job, inventory: Inventory) -> Iterator[tuple[str, Reply]]:
+    replies, room = Replies(inventory), MAX_REPLY_BYTES
+    for key, request in job.requests.items():
+        reply = Reply(503, "Too many different requests came at once. Ask again.\n")
+        if inventory.lock is EMPTY_LOCK:
+            reply = Reply(503, "The cluster's first pull request is not merged yet.\n")
+        elif room > 0:
+            try:
+                with _time_limit():
+                    reply = replies.to(request)
+            except InputError as error:
+                reply = Reply(422, f"{error}\n")
+        room -= len(reply.text)
+        yield key, reply
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """A client's pattern for block names could take for ever."""
+
+    def give_up(_number: int, _frame: object) -> None:
+        raise InputError(Problem(f"the reply took over {_REPLY_SECONDS} s to render", "Simplify the patterns."))
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(_REPLY_SECONDS)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
+class _OneLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return plain.line(" ".join(map(str.strip, super().format(record).splitlines())))
+
+
+def log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine())
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+
+
+def main() -> None:
+    """The job comes from the server over a pipe, so that no request stands in an argument list or a file."""
+    gc.disable()
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    log_to_stderr()
+    job, answer = pickle.load(sys.stdin.buffer), sys.stdout.buffer
+    sys.stdout = sys.stderr  # for libraries that print
+    answer.write(pickle.dumps(run(job)))
