@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import ssl
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
@@ -13,12 +14,15 @@ from prometheus_client.parser import text_string_to_metric_families
 from kube import eventually
 from support import COMMAND
 
+# Each client would otherwise load every authority's certificate, which is slow.
+NO_AUTHORITY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
 
 class Server:
     def __init__(self, process, log):
         self.process, self._log = process, log
         self.url = eventually(self._listens)[1]
-        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=30)
+        self.http = self.client()
 
     def _listens(self):
         assert self.process.poll() is None, self.log
@@ -28,8 +32,11 @@ class Server:
     def log(self):
         return os.pread(self._log.fileno(), 2**24, 0).decode()
 
-    def post(self, body=None):
-        reply = self.http.post("/v1/generate", json=body or {})
+    def client(self):
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=30, verify=NO_AUTHORITY)
+
+    def post(self, body=None, client=None):
+        reply = (client or self.http).post("/v1/generate", json=body or {})
         assert reply.status_code == 202, reply.text
         return reply.text
 

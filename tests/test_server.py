@@ -75,8 +75,13 @@ def test_a_burst_is_one_discovery_and_health_is_reported_meanwhile(site):
     script = f"touch {gate}.reached; until [ -e {gate} ]; do sleep 0.1; done; cat {site.init().save(moved())}"
     site.edit('# command: ["sudo", "ibnetdiscover"]', f"command: [sh, -c, {json.dumps(script)}]")
     with server(site.commit(), "--delay=8") as running, ThreadPoolExecutor(50) as clients:
-        bodies = ({"nodes": [{"instances": {"gpu00001": f"n{number % 100}"}}]} for number in range(1000))
-        ids = list(clients.map(running.post, bodies))
+
+        def post_twenty(first):
+            bodies = ({"nodes": [{"instances": {"gpu00001": f"n{each % 100}"}}]} for each in range(first, first + 20))
+            with running.client() as client:
+                return [running.post(body, client) for body in bodies]
+
+        ids = [uid for twenty in clients.map(post_twenty, range(0, 1000, 20)) for uid in twenty]
         eventually(gate.with_suffix(".reached").exists)
         assert running.http.get("/healthz").status_code == 200
         assert running.metric("waiting_requests") == len(set(ids)) == 1000

@@ -1,17 +1,17 @@
 """Recognises hardware by its GUIDs: renamed hosts, adapters that lost their name, and replaced parts."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 
 from topogitops.resolve.evidence import Cable, Evidence
 
 
-def find_renames(evidence: Evidence, known: Mapping[str, list[str]]) -> dict[str, str]:
-    """Old name -> new name, for each vanished host that has most of its adapters under one new name."""
-    vanished = {guid: host for host, guids in known.items() if host not in evidence.cables for guid in guids}
+def find_renames(seen: Mapping[str, Iterable[str]], known: Mapping[str, list[str]]) -> dict[str, str]:
+    """Old name -> new name, for each vanished host that has most of its adapters' GUIDs under one new name."""
+    vanished = {guid: host for host, guids in known.items() if host not in seen for guid in guids}
     renames: dict[str, str] = {}
-    for host in sorted(evidence.cables.keys() - known.keys()) if vanished else ():
-        owners = Counter(vanished[guid] for guid, _ in sorted(evidence.cables[host]) if guid in vanished)
+    for host in sorted(seen.keys() - known.keys()) if vanished else ():
+        owners = Counter(vanished[guid] for guid in sorted(seen[host]) if guid in vanished)
         for old, count in owners.most_common(1):
             if count * 2 > len(known[old]):
                 renames[old] = host

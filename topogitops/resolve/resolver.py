@@ -50,7 +50,8 @@ def resolve(inventory: Inventory) -> Resolution:
 def _one_pass(inventory: Inventory, evidence: Evidence, previous: Lock, guids: KnownGuids) -> Resolution:
     config, layout = inventory.config, Layout.under(previous, guids)
     deselected = drop_deselected(layout, config, evidence, previous)
-    renames = find_renames(evidence, layout.adapters)
+    seen = {host: (guid for guid, _ in cables) for host, cables in evidence.cables.items()}
+    renames = find_renames(seen, layout.adapters)
     for old, new in renames.items():
         layout.hosts[new], layout.adapters[new] = layout.hosts.pop(old), layout.adapters.pop(old)
     listed = listings(inventory, chain(evidence.cables, layout.hosts))

@@ -1,10 +1,11 @@
 """The diff command, and reading a cluster as a commit has it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from topogitops.model.change import Change
 from topogitops.model.errors import InputError, Problem, TopogitopsError
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import in_order
@@ -29,6 +30,17 @@ def diff(root: Path, cluster: str | None, revisions: Sequence[str]) -> list[Diff
         if cluster not in (None, *clusters) or not clusters:
             select_clusters(after, cluster)  # for its message
         return [diff_files(before, after, name) for name in ([cluster] if cluster else clusters)]
+
+
+def latest_changes(root: Path, current: Inventory, revision: str | None) -> list[Change]:
+    """From HEAD to the work tree, or from a commit's parent to it. None where there is no earlier state to read."""
+    with suppress(InputError):
+        repository = git.existing(root, "diff")
+        before = Revision.named(repository, f"{revision}^" if revision else "HEAD")
+        after: Files = Revision.named(repository, revision) if revision else WorkTree(root)
+        if current.name in cluster_names(before):
+            return diff_files(before, after, current.name, current).changes
+    return []
 
 
 def _split_range(repository: git.Git, revisions: Sequence[str]) -> list[str]:

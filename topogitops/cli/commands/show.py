@@ -12,14 +12,18 @@ from topogitops.cli.context import Scope, scoped
 @click.option(
     "--format", "style", type=click.Choice(["text", "json", "html", "dot"]), default="text", show_default=True
 )
+@click.option("--at", "revision", metavar="REV", help="As this commit has it, rather than the work tree.")
 @scoped
-def show(scope: Scope, host: str | None, style: str) -> None:
-    """Print the topology, or one host's place and why."""
+def show(scope: Scope, host: str | None, style: str, revision: str | None) -> None:
+    """Print the topology, or one host's place and why.
+
+    The html page marks the changes since HEAD, or with --at those that the commit made.
+    """
     from topogitops.cli import printing
     from topogitops.review import views
-    from topogitops.workflow import offline
+    from topogitops.workflow import compare, offline
 
-    inventory = offline.load_inventory(scope.root, scope.cluster)
+    inventory = offline.load_inventory(scope.root, scope.cluster, revision)
     only = None if host is None else offline.find_host(inventory, host)
     if style in ("html", "dot"):
         from topogitops.review import picture
@@ -27,7 +31,8 @@ def show(scope: Scope, host: str | None, style: str) -> None:
 
         findings, name = audit(inventory), only.name if only else None
         if style == "html":
-            printing.say(picture.page(inventory, findings, (), name).rstrip())
+            changes = compare.latest_changes(scope.root, inventory, revision)
+            printing.say(picture.page(inventory, findings, changes, name).rstrip())
         else:
             printing.say(picture.dot(inventory, findings, name))
     elif style == "json":

@@ -60,6 +60,6 @@ class Ledger:
     def reply(self, uid: str) -> Reply:
         if uid in self._next.ids or uid in self._running.ids:
             return Reply(202, "The request is in progress.\n")
-        return self._replies.get(uid, (Reply(404, "There is no request with this ID, or its reply has expired.\n"), 0))[
-            0
-        ]
+        if uid not in self._replies:
+            return Reply(404, "There is no request with this ID, or its reply has expired.\n")
+        return self._replies[uid][0]

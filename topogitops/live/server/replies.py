@@ -40,9 +40,10 @@ class Replies:
         if trim := request.provider.params.trim_tiers:
             fields["groups"] = _trimmed(stored.lock, trim)
         lock = Lock.model_construct(**fields)
-        lock = Lock.model_construct(**fields | {"blocks": place_blocks(lock, config, lock.blocks)[0]})
         # The client's own list of nodes takes the place of slurm.conf's.
         inventory = replace(stored, config=config, lock=lock, slurm_conf=None if request.names else stored.slurm_conf)
+        fields["blocks"] = place_blocks(lock, inventory, lock.blocks)[0]
+        inventory = replace(inventory, lock=Lock.model_construct(**fields))
         files = RENDERERS[kind](inventory, config.outputs.enabled()[kind]).files
         text = "".join(files[path] for path in sorted(files) if not path.endswith(KUSTOMIZATION))
         return Reply(200, text, "application/json" if kind == "graph" else "text/plain")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host, Lock
-from topogitops.resolve.evidence import Evidence
 from topogitops.resolve.identity import find_renames
 
 
@@ -46,8 +45,7 @@ class Pairing:
         old, new = self.before.lock.host_named, self.after.lock.host_named
         if old.keys() <= new.keys():
             return {}
-        seen = {host: [(guid, "") for guid in guids] for host, guids in self.after.guids.adapters.items()}
-        found = find_renames(Evidence(cables=seen), self.before.guids.adapters)
+        found = find_renames(self.after.guids.adapters, self.before.guids.adapters)
         return {
             was: now for was, now in found.items() if was in old and was not in new and now in new and now not in old
         }
