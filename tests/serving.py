@@ -62,6 +62,12 @@ class Server:
             if each.name == f"topogitops_{name}" and labels.items() <= each.labels.items()
         )
 
+    @contextmanager
+    def paused(self):
+        self.process.send_signal(signal.SIGSTOP)
+        yield
+        self.process.send_signal(signal.SIGCONT)
+
     def kill(self):
         """With its discovery and that one's git, as when a container dies."""
         with suppress(ProcessLookupError):

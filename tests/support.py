@@ -280,6 +280,9 @@ class Site:
         named = {path.relative_to(self.root).as_posix(): path for path in paths}
         return {name: path.read_bytes() for name, path in named.items() if name.split("/")[0] != ".git"}
 
+    def settings(self):
+        return ClusterConfig.model_validate(YAML(typ="safe").load(self.config))
+
     def nodes(self):
         return manifests(file.read_text() for file in self.root.glob("outputs/prod/node-labels/*/nodes.yaml"))
 

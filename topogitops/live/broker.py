@@ -28,7 +28,9 @@ def publish(node: str, cloud: str | None, kubeconfig: Path | None) -> bool:
     deadline = Deadline(120)
     with kube.connect_here(deadline, kubeconfig) as connection:
         core = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client)
-        api = kube.service(deadline, f"Check that there is a Node {node}, and that we may get and patch it.")
+        api = kube.service(
+            deadline, f"Check that there is a Node {node}, that we may get and patch it, and that we run on it."
+        )
         current = api.call(lambda seconds: core.read_node(node, _request_timeout=seconds)).metadata.annotations or {}
         if current.get(FACTS_ANNOTATION) == text:
             return False

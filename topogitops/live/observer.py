@@ -17,7 +17,7 @@ from topogitops.sources.cloud.patience import Deadline, all_pages
 
 # Ours under any settings, and those that Flux and Argo CD put on what they apply.
 _APPLIED = ("fabric.topograph.run/", "accelerator.topograph.run/", "kustomize.toolkit.fluxcd.io/", "app.kubernetes.io/")
-_WATCH_SECONDS, _LONGEST_PAUSE_SECONDS = 240, 30
+WATCH_SECONDS, _LONGEST_PAUSE_SECONDS = 240, 30
 
 log = logging.getLogger("topogitops")
 _Object = dict[str, Any]
@@ -49,13 +49,9 @@ def _is_ready(item: _Object) -> bool:
 def node_essence(node: _Object, config: ClusterConfig) -> object:
     """What can tell of topology. A Node that turns ready or not may have been recabled, or lost."""
     metadata, ours = node["metadata"], config.kubernetes.own_labels.values()
-    labels = (metadata.get("labels") or {}).items()
+    labels = (each for each in (metadata.get("labels") or {}).items() if each[0] not in ours)
     return [
-        sorted(
-            each
-            for each in labels
-            if each[0] not in ours and not each[0].startswith(_APPLIED) and "timestamp" not in each[0]
-        ),
+        sorted(each for each in labels if not each[0].startswith(_APPLIED) and "timestamp" not in each[0]),
         (metadata.get("annotations") or {}).get(FACTS_ANNOTATION),
         metadata.get("deletionTimestamp"),
         (node.get("spec") or {}).get("providerID"),
@@ -83,9 +79,9 @@ class Watcher:
             start = time.monotonic()
             try:
                 with kube.connect_here(Deadline(60), self._observed.kubeconfig) as connection:
-                    version: str | None = self._list(connection)
+                    version: str | None = self.relist(connection)
                     while version:
-                        version = self._watch(connection, version)
+                        version = self.watch(connection, version)
             except TopogitopsError as error:
                 log.warning("warning: cannot watch %ss: %s", self._kind, error)
             except Exception as error:  # whatever broke the stream, the cure is the same
@@ -108,7 +104,7 @@ class Watcher:
         essences = ((item["metadata"]["uid"], self._essence(item)) for item in items)
         return {uid: hash(json.dumps(essence)) for uid, essence in essences if essence is not None}
 
-    def _list(self, connection: kube.Connection) -> str:
+    def relist(self, connection: kube.Connection) -> str:
         api, found = kube.service(Deadline(300)), {}
 
         def page(token: str | None) -> tuple[str, str | None]:
@@ -123,7 +119,7 @@ class Watcher:
             self._changed()
         return version
 
-    def _watch(self, connection: kube.Connection, version: str) -> str | None:
+    def watch(self, connection: kube.Connection, version: str) -> str | None:
         """Where the next watch goes on, or None if only a new list can tell."""
         known, start = self._known if self._known is not None else {}, time.monotonic()
         for event in self._events(connection, version):
@@ -140,9 +136,9 @@ class Watcher:
         return version if time.monotonic() - start > 1 else None
 
     def _events(self, connection: kube.Connection, version: str) -> Iterator[_Object]:
-        options = {"watch": True, "allow_watch_bookmarks": True, "timeout_seconds": _WATCH_SECONDS}
+        options = {"watch": True, "allow_watch_bookmarks": True, "timeout_seconds": WATCH_SECONDS}
         # A connection that died in silence is given up a little after the server should have ended it.
-        response = self._request(connection, _WATCH_SECONDS + 30, resource_version=version, **options)
+        response = self._request(connection, WATCH_SECONDS + 30, resource_version=version, **options)
         try:
             yield from map(json.loads, sdk.load("kubernetes.watch.watch", "kubernetes").iter_resp_lines(response))
         finally:

@@ -29,9 +29,11 @@ spec:
     - {name: after, expression: "object.metadata.?annotations.orValue({})"}
   validations:
     - message: a broker may change only its own Node
+      reason: Forbidden
       expression: >-
         object.metadata.name in request.userInfo.?extra[?'authentication.kubernetes.io/node-name'].orValue([])
     - message: a broker may change only the annotation topogitops.io/facts
+      reason: Forbidden
       expression: >-
         object.spec == oldObject.spec
         && object.metadata.?labels == oldObject.metadata.?labels
