@@ -13,7 +13,7 @@ from pathlib import Path
 
 from topogitops.model.hostlist import expand
 
-from support import COMPONENTS, require
+from support import COMMAND, COMPONENTS, require
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _ROOT = os.geteuid() == 0
@@ -46,21 +46,34 @@ def _can_run(release):
 
 class Controller:
     def __init__(self, folder, process, env):
-        self._folder, self._process, self._env = folder, process, env
+        self.folder, self._process, self.env = folder, process, env
 
     @property
     def log(self):
-        return (self._folder / "log").read_text()
+        return (self.folder / "log").read_text()
 
     @property
     def complaints(self):
         return [line for line in self.log.splitlines() if _COMPLAINTS.search(line)]
 
-    def ask(self, *command):
+    @property
+    def is_up(self):
+        return " is UP" in self.ask("scontrol", "ping")
+
+    def inside(self, *command):
+        """The command, changed to run in the controller's namespace."""
         user = [] if _ROOT else ["--user", "--preserve-credentials"]
-        enter = ["nsenter", "--target", str(self._process.pid), *user, "--net", "--uts"]
-        result = subprocess.run([*enter, *command], env=self._env, capture_output=True, text=True, timeout=60)
+        return ["nsenter", "--target", str(self._process.pid), *user, "--net", "--uts", *map(str, command)]
+
+    def ask(self, *command):
+        result = subprocess.run(self.inside(*command), env=self.env, capture_output=True, text=True, timeout=60)
         return result.stdout + result.stderr
+
+    def topogitops(self, site, *arguments, code=0, **env):
+        command = self.inside(*COMMAND, "-C", site.root, *arguments)
+        result = subprocess.run(command, env=os.environ | self.env | env, capture_output=True, text=True, timeout=300)
+        assert result.returncode == code, result.stdout + result.stderr
+        return result
 
     def place(self, count, *options):
         """The nodes that a job would get, or None if it is refused."""

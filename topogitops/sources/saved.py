@@ -31,7 +31,7 @@ def _read_path(path: str, folder: Path) -> list[Capture]:
         return read_captures(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
     captures, problems = [], Problems()
     strays: list[Problem] = []
-    for name in _files(path, folder):
+    for name in files_named(path, folder):
         with problems:
             try:
                 captures += read_captures(read_file(name, folder), name, telling_name(Path(name)))
@@ -53,7 +53,7 @@ def _split(argument: str, folder: Path) -> tuple[str | None, str]:
     return None, argument
 
 
-def _files(name: str, folder: Path) -> list[str]:
+def files_named(name: str, folder: Path) -> list[str]:
     if not name:
         raise InputError(Problem("--from got an empty path", "Name a file, a folder, or - for standard input."))
     top = folder / name

@@ -33,7 +33,7 @@ def parse(text: Text) -> Reading:
     units: dict[str, list[Unit]] = {"switchname": [], "blockname": []}
     sizes: list[str] = []
     sizes_line = None
-    for number, pairs in _records(text.content, reader):
+    for number, pairs in records(text.content, reader):
         first = next(iter(pairs))
         if first in units:
             nodes = None if pairs.get("nodes") == "(null)" else pairs.get("nodes")
@@ -70,7 +70,7 @@ def parse(text: Text) -> Reading:
     return Reading(replace(snapshot, topologies={topology.name: topology}), stated.findings)
 
 
-def _records(content: str, reader: Reader) -> Iterator[tuple[int, dict[str, str]]]:
+def records(content: str, reader: Reader) -> Iterator[tuple[int, dict[str, str]]]:
     started = False
     for number, line in _logical_lines(without_prompts(content), reader):
         if re.match(r"include\s", line, re.I):

@@ -60,7 +60,7 @@ class _Entry(_Section):
     torus3d: dict[str, Any] = Field(default={})
 
 
-class _File(RootModel[list[_Entry]]):
+class File(RootModel[list[_Entry]]):
     model_config = ConfigDict(defer_build=True)
 
 
@@ -72,7 +72,7 @@ def recognises(text: str) -> bool:
 
 
 def parse(text: Text) -> Reading:
-    file, line_of = yaml_text.parse(_File, without_prompts(text.content), text.origin)
+    file, line_of = yaml_text.parse(File, without_prompts(text.content), text.origin)
     reader, entries = Reader(text.origin), file.root
     default = next((entry for entry in entries if entry.cluster_default), entries[0])
     merged, topologies, findings = {"tree": Stated(), "block": Stated()}, {}, []

@@ -1,0 +1,53 @@
+"""The drift command."""
+
+import json
+
+import click
+
+from topogitops.cli.context import Scope, scoped
+
+
+@click.command()
+@click.option(
+    "--from",
+    "saved",
+    metavar="PATH",
+    multiple=True,
+    help="Saved output of kubectl or scontrol: a file, a .gz, a folder, or -. Nothing live is then asked. Repeatable.",
+)
+@click.option("--only", type=click.Choice(["slurm", "kubernetes"]), help="Check just this.")
+@click.option("--kubeconfig", metavar="FILE", help="[default: $KUBECONFIG, ~/.kube/config, or the pod's account]")
+@click.option("--context", metavar="NAME", help="The kubeconfig's context.  [default: its current one]")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@scoped
+def drift(
+    scope: Scope, saved: tuple[str, ...], only: str | None, kubeconfig: str | None, context: str | None, style: str
+) -> None:
+    """Compare the outputs with what Slurm and Kubernetes have. Exit 1 if they differ."""
+    from topogitops.cli import printing
+    from topogitops.live.drift import check
+    from topogitops.model.errors import ExternalError
+    from topogitops.review.audit import views
+
+    if (kubeconfig or context) and (saved or only == "slurm"):
+        raise click.UsageError("--kubeconfig and --context are for a live check of Kubernetes")
+    if saved:
+        report = check.saved(scope.root, scope.cluster, only, saved, scope.folder)
+    else:
+        report = check.live(scope.root, scope.cluster, only, scope.folder / kubeconfig if kubeconfig else None, context)
+
+    if style == "json":
+        skipped = [{"part": part, "reason": reason} for part, reason in report.skipped.items()]
+        head = {"drift": report.drifts, "checked": report.checked, "skipped": skipped}
+        printing.say(json.dumps(head | views.as_json(report.findings), indent=2))
+    else:
+        for finding in report.findings:
+            printing.say(f"{'drift' if finding.severity == 'error' else 'note'}: {finding.code}: {finding.message}")
+        for part, reason in report.skipped.items():
+            printing.say(f"skipped: {part}: {reason}.")
+        verdict = "Drift" if report.drifts else "No drift"
+        printing.say(f"{report.cluster}: {verdict}. Checked: {', '.join(report.checked)}.")
+    if report.failures:
+        raise ExternalError(*report.failures)
+    if report.drifts:
+        click.get_current_context().exit(1)

@@ -1,0 +1,1 @@
+"""The outputs in the work tree, against what the schedulers have."""

@@ -1,0 +1,211 @@
+"""Gathers what the schedulers have, live or from saved output, and reports on it."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from topogitops.live.drift import expected, kubernetes, objects
+from topogitops.live.drift.objects import Object
+from topogitops.live.slurm import reading
+from topogitops.live.slurm.controller import Controller
+from topogitops.live.slurm.layout import DEFAULT, FILE_NAMES, Layout, differences
+from topogitops.live.slurm.outputs import kind_in_use, output_paths
+from topogitops.model.errors import ExternalError, InputError, Problem
+from topogitops.model.finding import Finding
+from topogitops.repo import session
+from topogitops.repo.cluster import Cluster
+from topogitops.repo.files import WorkTree
+from topogitops.repo.paths import cluster_names, select_cluster
+from topogitops.sources import saved as saved_files
+from topogitops.sources.site import topology_conf
+from topogitops.sources.text import MAX_BYTES, decode, without_prompts
+
+SLURM, NODES, CONFIG_MAP = "slurm", "nodes", "config-map"
+_PARTS = {None: (SLURM, NODES, CONFIG_MAP), "slurm": (SLURM,), "kubernetes": (NODES, CONFIG_MAP)}
+_SECONDS = 120
+
+
+@dataclass
+class Report:
+    cluster: str
+    findings: list[Finding] = field(default_factory=list)
+    checked: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    failures: list[Problem] = field(default_factory=list)
+
+    @property
+    def drifts(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+
+class _Check:
+    def __init__(self, root: Path, cluster: str | None, only: str | None) -> None:
+        self.files, wanted = WorkTree(root), _PARTS[only]
+        with session.reading(root):
+            name = select_cluster(self.files, cluster)
+            self.config = Cluster.open(self.files, name).file.config
+            nfd = self.config.outputs.nfd
+            self.nodes = expected.nodes(self.files, name, bool(nfd and nfd.labels)) if NODES in wanted else {}
+            self.config_map = expected.config_map(self.files, name)
+            paths = output_paths(self.files, name) if SLURM in wanted else {}
+            self.slurm = {
+                kind: reading.read_file(self.files.read(path), path, FILE_NAMES[kind]) for kind, path in paths.items()
+            }
+        slinky = self.config.outputs.slinky
+        if slinky and slinky.mode == "full" and self.config_map and not self.slurm:
+            for key, text in self.config_map.data.items():
+                self.slurm[slinky.topology] = reading.read_file(text.encode(), key, key)
+        has = {SLURM: self.slurm, NODES: self.nodes, CONFIG_MAP: self.config_map}
+        self.parts = [part for part in wanted if has[part]]
+        self.report = Report(name)
+        if not self.parts:
+            cause = f"cluster {name} has no output to compare with {(only or 'a scheduler').capitalize()}"
+            raise InputError(Problem(cause, "Enable one in cluster.yaml, and run `topogitops compile`."))
+
+    def add(self, part: str, findings: Sequence[Finding]) -> None:
+        self.report.findings += findings
+        if part not in self.report.checked:
+            self.report.checked.append(part)
+
+    def add_nodes(self, nodes: Sequence[Object]) -> None:
+        def of_other_clusters() -> set[str]:
+            others = (name for name in cluster_names(self.files) if name != self.report.cluster)
+            return {node for name in others for node in expected.nodes(self.files, name, with_nfd=True)}
+
+        self.add(NODES, kubernetes.compare_nodes(self.config, self.nodes, nodes, of_other_clusters))
+
+    def skip(self, reason: str, *parts: str) -> None:
+        unchecked = (part for part in parts if part in self.parts and part not in self.report.checked)
+        self.report.skipped |= dict.fromkeys(unchecked, reason)
+
+    def finish(self) -> Report:
+        report = self.report
+        if not report.checked:
+            reasons = "; ".join(f"{part}: {reason}" for part, reason in report.skipped.items())
+            cure = "Run this where it reaches the scheduler, or give that one's saved output with --from."
+            nothing = Problem(f"nothing was checked ({reasons})", cure)
+            raise ExternalError(*report.failures, nothing) if report.failures else InputError(nothing)
+        return report
+
+
+def live(root: Path, cluster: str | None, only: str | None, kubeconfig: Path | None, context: str | None) -> Report:
+    check = _Check(root, cluster, only)
+    steps: dict[tuple[str, ...], Callable[[], str | None]] = {
+        (SLURM,): partial(_ask_slurm, check),
+        (NODES, CONFIG_MAP): partial(_ask_kubernetes, check, kubeconfig, context),
+    }
+    for parts, step in steps.items():
+        try:
+            if set(parts).intersection(check.parts) and (obstacle := step()):
+                check.skip(obstacle, *parts)
+        except ExternalError as error:
+            check.report.failures += error.problems
+            check.skip("asking failed", *parts)
+    return check.finish()
+
+
+def _ask_slurm(check: _Check) -> str | None:
+    """Gives the reason why this machine cannot, if any."""
+    if not shutil.which("scontrol"):
+        return "scontrol is not on PATH"
+    controller = Controller(_SECONDS)
+    try:
+        state = controller.state()
+    except ExternalError as error:
+        if "Could not establish a configuration source" in str(error):
+            return "scontrol finds no Slurm configuration"
+        raise
+    loaded = controller.loaded(state.version)
+    check.add(SLURM, differences(check.slurm[kind_in_use(list(check.slurm), state, loaded)], loaded, state.specs))
+    return None
+
+
+def _ask_kubernetes(check: _Check, kubeconfig: Path | None, context: str | None) -> str | None:
+    from topogitops.sources.cloud import kube, sdk
+    from topogitops.sources.cloud.patience import Deadline
+
+    asked = bool(kubeconfig or context)
+    has_file = asked or bool(os.environ.get("KUBECONFIG")) or Path("~/.kube/config").expanduser().exists()
+    if not has_file and not os.environ.get("KUBERNETES_SERVICE_HOST"):
+        return "there is no kubeconfig"
+    if not asked and not find_spec("kubernetes"):
+        return "the SDK is not installed: pip install 'topogitops[kubernetes]'"
+    deadline = Deadline(_SECONDS)
+    with (
+        kube.connect(deadline, kubeconfig, context) if context else kube.connect_here(deadline, kubeconfig)
+    ) as connection:
+        if NODES in check.parts:
+            nodes = connection.list_nodes(deadline, trim=_trimmed).nodes
+            check.add_nodes([each for node in nodes for each in objects.objects_in(node, "the API's reply", "Node")])
+        if wanted := check.config_map:
+            core = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client)
+            api = kube.service(deadline, "The account needs `get` on Slinky's ConfigMap.")
+            read = partial(core.read_namespaced_config_map, wanted.metadata.name, wanted.metadata.namespace)
+            try:
+                data = api.call(lambda seconds: read(_request_timeout=(seconds, seconds))).data
+                found: Object | None = wanted.model_copy(update={"data": data or {}})
+            except sdk.RefusedError as error:
+                if error.status != 404:
+                    raise
+                found = None
+            check.add(CONFIG_MAP, list(kubernetes.compare_config_map(wanted, found)))
+    return None
+
+
+def _trimmed(node: dict[str, object]) -> dict[str, object]:
+    return next(objects.objects_in(node, "the API's reply", "Node")).model_dump(by_alias=True)
+
+
+def saved(root: Path, cluster: str | None, only: str | None, arguments: Sequence[str], folder: Path) -> Report:
+    check = _Check(root, cluster, only)
+    found: list[Object] = []
+    has_node_list = False
+    for origin, text in _texts(arguments, folder):
+        if re.search(r"^- topology:", text, re.M):
+            if not (loaded := reading.read_topoconf(text, origin)):
+                raise InputError(Problem("it shows no topology.yaml", "Give `scontrol show topology`.", origin))
+            _compare_saved(check, loaded, whole=True)
+        elif topology_conf.recognises(text) and not re.search(r"""^\s*["']?kind["']?:""", text, re.M):
+            _compare_saved(check, [reading.read_conf(text, origin)], whole=False)
+        elif not text.strip():
+            raise InputError(Problem("it is empty", "Check that the command that wrote it worked.", origin))
+        else:
+            found += (own := objects.parse(text, origin))
+            has_node_list |= not own and bool(re.search(r'items"?: \[\]', text))
+    if NODES in check.parts and ((nodes := [each for each in found if each.kind == "Node"]) or has_node_list):
+        check.add_nodes(nodes)
+    if CONFIG_MAP in check.parts and (wanted := check.config_map):
+        for each in found:
+            is_ours = (each.metadata.namespace, each.metadata.name) == (wanted.metadata.namespace, wanted.metadata.name)
+            if each.kind == "ConfigMap" and is_ours:
+                check.add(CONFIG_MAP, list(kubernetes.compare_config_map(wanted, each)))
+    check.skip("no saved output of it was given", *check.parts)
+    return check.finish()
+
+
+def _texts(arguments: Sequence[str], folder: Path) -> Iterator[tuple[str, str]]:
+    for argument in arguments:
+        if argument == "-":
+            contents = {"standard input": sys.stdin.buffer.read(MAX_BYTES + 1)}
+        else:
+            contents = {name: saved_files.read_file(name, folder) for name in saved_files.files_named(argument, folder)}
+        yield from ((name, without_prompts(decode(data, name))) for name, data in contents.items())
+
+
+def _compare_saved(check: _Check, loaded: list[Layout], whole: bool) -> None:
+    """`show topology` does not say which file or topology it shows, so the nearest one in git is taken."""
+    if SLURM not in check.parts:
+        return
+    choices = list(check.slurm.values())
+    if not whole:
+        every = [replace(each, name=DEFAULT, is_default=True) for layouts in choices for each in layouts]
+        choices = [[each] for each in every if each.kind == loaded[0].kind] or [every[:1]]
+    elif "slurm-yaml" in check.slurm:
+        choices = [check.slurm["slurm-yaml"]]
+    check.add(SLURM, min((differences(choice, loaded) for choice in choices), key=len))

@@ -1,0 +1,120 @@
+"""Compares Nodes, and Slinky's ConfigMap."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from topogitops.live.drift.expected import ExpectedNode
+from topogitops.live.drift.objects import Object
+from topogitops.live.slurm import reading
+from topogitops.live.slurm.layout import differences
+from topogitops.model import hostlist
+from topogitops.model.config import ClusterConfig
+from topogitops.model.errors import InputError
+from topogitops.model.finding import Finding, Severity
+from topogitops.model.kubernetes_options import GPU_LABEL, HOSTNAME_LABEL
+from topogitops.model.names import in_order
+from topogitops.render.kubernetes.node_labels import GUARDS, SPEC_ANNOTATION
+
+_Remark = tuple[Severity, str, str]  # with a code and a text. Nodes that share one are listed together.
+_CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+
+
+def compare_nodes(
+    config: ClusterConfig,
+    expected: Mapping[str, ExpectedNode],
+    live: Sequence[Object],
+    of_other_clusters: Callable[[], Collection[str]],
+) -> list[Finding]:
+    outputs, by_name = config.outputs, {node.metadata.name: node for node in live}
+    writes_labels = outputs.node_labels is not None or (outputs.nfd is not None and outputs.nfd.labels)
+    own = list(config.kubernetes.own_labels.values()) if writes_labels else []
+    elsewhere = of_other_clusters() if by_name.keys() - expected.keys() else ()
+    remarks = defaultdict(list)
+    for name in in_order(expected.keys() | by_name.keys()):
+        if name not in by_name:
+            found = [_absent(expected[name])]
+        elif name not in expected and name in elsewhere:
+            found = []
+        elif _is_ghost(by_name[name]):
+            cure = "Retire the host with --forget or deselect it, and delete the Node."
+            found = [("error", "ghost-node", f"made by a manifest, with no kubelet behind it. {cure}")]
+        elif name in expected:
+            found = list(_known(expected[name], by_name[name], own, config))
+        else:
+            found = [_unknown(by_name[name], own, config)]
+        for remark in found:
+            remarks[remark].append(name)
+    return [
+        Finding(code, f"{hostlist.brief(names)}: {text}", tuple(names), severity=severity)
+        for (severity, code, text), names in remarks.items()
+    ]
+
+
+def _absent(node: ExpectedNode) -> _Remark:
+    if node.labels or SPEC_ANNOTATION in node.annotations:
+        return "error" if node.has_manifest else "info", "absent-node", "in git, but there is no such Node."
+    return "warning", "absent-node", "gone, but its tombstone would make it again. Use `retire --forget`."
+
+
+def _is_ghost(node: Object) -> bool:
+    signs = (node.status.node_info.kubelet_version, node.status.capacity, node.spec.provider_id)
+    has_kubelet = any(signs) or HOSTNAME_LABEL in node.metadata.labels
+    return not has_kubelet and GUARDS.keys() <= node.metadata.annotations.keys()
+
+
+def _known(wanted: ExpectedNode, node: Object, own: Sequence[str], config: ClusterConfig) -> Iterator[_Remark]:
+    slinky, metadata = config.outputs.slinky, node.metadata
+    own_spec = [SPEC_ANNOTATION] if slinky and slinky.mode == "skeleton" else []
+    for code, keys, in_git, live in (
+        ("label", dict.fromkeys([*wanted.labels, *own]), wanted.labels, metadata.labels),
+        ("annotation", dict.fromkeys([*wanted.annotations, *own_spec]), wanted.annotations, metadata.annotations),
+    ):
+        for key in keys:
+            if in_git.get(key) != live.get(key) and key not in GUARDS:
+                yield "error", code, f"{key} is {_value(in_git.get(key))} in git, and {_value(live.get(key))} live."
+    if any(metadata.annotations.get(key) != value for key, value in wanted.annotations.items() if key in GUARDS):
+        yield "warning", "unguarded-node", "lacks the annotations that keep Argo CD and Flux from pruning it."
+
+
+def _value(value: str | None) -> str:
+    return "not set" if value is None else f"'{value}'"
+
+
+def _unknown(node: Object, own: Sequence[str], config: ClusterConfig) -> _Remark:
+    name, labels, outputs = node.metadata.name, node.metadata.labels, config.outputs
+    if any(key in labels for key in own):
+        return "error", "unknown-node", "not in git, but has topology labels. Discover it, or remove them."
+    host = next((host for host, each in config.kubernetes.node_names.items() if each == name), name)
+    shared = (config.hosts, config.kubernetes.hosts)
+    chains = [(*shared, each.hosts) for each in (outputs.node_labels, outputs.nfd, outputs.slinky) if each]
+    selecting = [chain for chain in chains if all(selection.keeps_host(host) for selection in chain)]
+    has_gpus = labels.get(GPU_LABEL) == "true" or any(
+        key.endswith("/gpu") and str(count) != "0" for key, count in node.status.capacity.items()
+    )
+    is_named = _CONTROL_PLANE not in labels and any(selection.include for chain in selecting for selection in chain)
+    if selecting and (has_gpus or is_named):
+        return "error", "unknown-node", "not in git, though cluster.yaml selects it. Discover it, or deselect it."
+    return "info", "unknown-node", "not in git, and no GPU Node that cluster.yaml selects."
+
+
+def compare_config_map(wanted: Object, live: Object | None) -> Iterator[Finding]:
+    title = f"ConfigMap {wanted.metadata.namespace}/{wanted.metadata.name}"
+    if live is None:
+        yield Finding("config-map", f"{title} does not exist.", severity="error")
+        return
+    for key in wanted.data | live.data:
+        if key not in wanted.data or key not in live.data:
+            # Slinky makes a file of every key, and a topology.yaml beats a topology.conf.
+            if key.startswith("topology."):
+                where = "in git" if key in wanted.data else "live"
+                yield Finding("config-map", f"{title} has {key} only {where}.", severity="error")
+        elif wanted.data[key] != live.data[key]:
+            changes = []
+            with suppress(InputError):
+                ours, theirs = (reading.read_file(each.data[key].encode(), key, key) for each in (wanted, live))
+                changes = differences(ours, theirs)
+            for change in changes or [Finding("", "its text differs from git's.", severity="error")]:
+                message = change.message.replace(" in Slurm", " in the ConfigMap")
+                yield replace(change, code="config-map", message=f"{title}, {key}: {message}")

@@ -1,0 +1,115 @@
+"""Kubernetes objects, from the outputs or from kubectl."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from topogitops.model.errors import InputError, Problem
+
+_SEPARATOR = re.compile(r"^---[ \t]*$", re.M)
+_COMPILED_NAME = re.compile(r'\A(\napiVersion: "v1"\nkind: "Node"\nmetadata:\n  name: ")([a-z0-9.-]+)(?="\n)')
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+
+class Metadata(_Part):
+    name: str
+    namespace: str = ""
+    labels: dict[str, str] = Field(default_factory=dict)
+    annotations: dict[str, str] = Field(default_factory=dict)
+
+
+class Spec(_Part):
+    provider_id: str = Field(default="", alias="providerID")
+    labels: dict[str, str] = Field(default_factory=dict)  # a NodeFeature's
+
+
+class NodeInfo(_Part):
+    kubelet_version: str = ""
+
+
+class Status(_Part):
+    capacity: dict[str, str | int] = Field(default_factory=dict)
+    node_info: NodeInfo = NodeInfo()
+
+
+class Object(_Part):
+    """As much of a Node, a NodeFeature or a ConfigMap as is compared."""
+
+    kind: str
+    metadata: Metadata
+    spec: Spec = Spec()
+    status: Status = Status()
+    data: dict[str, str] = Field(default_factory=dict)
+
+
+def parse(text: str, origin: str) -> list[Object]:
+    """JSON or YAML: an object, a list, or several of those. Other kinds are passed over."""
+    try:
+        return [each for document in _documents(text, origin) for each in objects_in(document, origin)]
+    except RecursionError:
+        raise InputError(Problem("its values are nested too deep", file=origin)) from None
+
+
+def objects_in(document: Any, origin: str, kind: str = "") -> Iterator[Object]:
+    kind = document.get("kind", kind) if isinstance(document, dict) else ""
+    if not kind or not isinstance(kind, str):
+        cure = "Give the whole output of `kubectl get nodes -o json`, or of `scontrol show topology`."
+        raise InputError(Problem("this is no Kubernetes object and no Slurm topology, or is cut short", cure, origin))
+    if kind.endswith("List") and isinstance(document.get("items"), list):
+        for item in document["items"]:
+            yield from objects_in(item, origin, kind.removesuffix("List"))
+    elif kind in ("Node", "NodeFeature", "ConfigMap"):
+        try:
+            yield Object.model_validate(document | {"kind": kind})
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"a {kind}'s {'.'.join(map(str, first['loc']))}: {first['msg']}"
+            raise InputError(Problem(cause, file=origin)) from None
+
+
+def _documents(text: str, origin: str) -> Iterator[Any]:
+    if re.match(r"\s*\{", text):
+        position, decoder = 0, json.JSONDecoder()
+        while start := re.compile(r"\S").search(text, position):
+            try:
+                document, position = decoder.raw_decode(text, start.start())
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    Problem(f"not valid JSON: {error.msg}", "Save it whole.", origin, error.lineno)
+                ) from None
+            yield document
+        return
+    line = 1
+    for part in _SEPARATOR.split(text):
+        try:
+            # YAML is slow to read, and a group's compiled Nodes differ only in their name.
+            if named := _COMPILED_NAME.match(part):
+                shape = _shape(named[1] + part[named.end() :])
+                yield shape | {"metadata": shape["metadata"] | {"name": named[2]}}
+            elif (document := YAML(typ="safe").load(part)) is not None:
+                yield document
+        except (YAMLError, ValueError) as error:
+            mark = error.problem_mark if isinstance(error, MarkedYAMLError) else None
+            cause = f"not valid YAML: {getattr(error, 'problem', None) or error}"
+            raise InputError(Problem(cause, "Save it whole.", origin, line + mark.line if mark else None)) from None
+        line += part.count("\n")
+
+
+@lru_cache(maxsize=4096)
+def _shape(text: str) -> Any:
+    return YAML(typ="safe").load(text)

@@ -1,0 +1,1 @@
+"""A running Slurm controller, and topology files as it reads them."""

@@ -1,0 +1,107 @@
+"""Asks the controller through scontrol."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from topogitops.live.slurm import reading
+from topogitops.live.slurm.layout import Layout, Specs
+from topogitops.model import hostlist
+from topogitops.model.errors import ExternalError, Problem
+from topogitops.sources import command
+
+FIRST_WITH_YAML = "25.05"
+_CURE = "Check that slurmctld runs, and that scontrol is on PATH and reaches it. SLURM_CONF picks the configuration."
+
+
+@dataclass(frozen=True)
+class Partition:
+    nodes: frozenset[str]
+    topology: str | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    """What a topology file has to fit."""
+
+    version: str  # such as 24.11
+    plugin: str  # such as tree
+    slurm_conf: Path
+    nodes: frozenset[str]
+    dynamic: frozenset[str]
+    future: frozenset[str]
+    partitions: dict[str, Partition]
+    specs: Specs
+
+
+class Controller:
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+
+    def _ask(self, *arguments: str) -> str:
+        try:
+            output, complaints = command.run(["scontrol", *arguments], self.timeout, Path.cwd())
+        except ExternalError as error:
+            raise ExternalError(Problem(error.problems[0].cause, _CURE)) from None
+        if not output and "slurm_load_" in complaints:  # it exits 0 on some of these
+            raise ExternalError(Problem(f"`scontrol {' '.join(arguments)}` failed: {complaints}", _CURE))
+        return output.decode(errors="replace")
+
+    def _settings(self) -> dict[str, str]:
+        settings = dict(re.findall(r"^(\w+) *= (.*)", self._ask("show", "config"), re.M))
+        if not re.match(r"\d\d\.\d\d", settings.get("SLURM_VERSION", "")) or "SLURM_CONF" not in settings:
+            raise ExternalError(Problem("`scontrol show config` gave no SLURM_VERSION or no SLURM_CONF", _CURE))
+        return settings
+
+    def slurm_conf(self) -> Path:
+        return Path(self._settings()["SLURM_CONF"])
+
+    def state(self) -> State:
+        settings = self._settings()
+        nodes, partitions = self._records("node", "NodeName"), self._records("partition", "PartitionName")
+        members = {
+            name: Partition(_nodes(fields.get("Nodes")), fields.get("Topology")) for name, fields in partitions.items()
+        }
+        specs = {
+            name: {path[0]: path[1:] for path in (each.split(":") for each in fields["Topology"].split(","))}
+            for name, fields in nodes.items()
+            if "Topology" in fields
+        }
+        return State(
+            version=settings["SLURM_VERSION"][:5],
+            plugin=plugin_name(settings.get("TopologyPlugin", "")),
+            slurm_conf=Path(settings["SLURM_CONF"]),
+            # 22.05 shows a powered-down cloud node only in its partitions.
+            nodes=frozenset(nodes).union(*(each.nodes for each in members.values())),
+            dynamic=frozenset(name for name, fields in nodes.items() if "DYNAMIC_NORM" in fields.get("State", "")),
+            future=frozenset(name for name, fields in nodes.items() if fields.get("State", "").startswith("FUTURE")),
+            partitions=members,
+            specs=specs,
+        )
+
+    def _records(self, entity: str, key: str) -> dict[str, dict[str, str]]:
+        text = self._ask("--all", "--future", "--oneliner", "show", entity)
+        return {
+            # The first of a key counts, since a reason or a comment comes late and may hold anything.
+            name: dict(reversed(re.findall(r" (Nodes|State|Topology)=(?!\(null\))(\S+)", rest)))
+            for name, rest in re.findall(rf"^{key}=(\S+)(.*)", text, re.M)
+        }
+
+    def loaded(self, version: str) -> list[Layout]:
+        if version >= FIRST_WITH_YAML:
+            layouts = reading.read_topoconf(self._ask("show", "topoconf"), "scontrol show topoconf")
+            if layouts:
+                return layouts
+        return [reading.read_conf(self._ask("show", "topology"), "scontrol show topology")]
+
+    def reconfigure(self) -> None:
+        self._ask("reconfigure")
+
+
+def plugin_name(setting: str) -> str:
+    name = setting.strip().lower().removeprefix("topology/")
+    return "flat" if name in ("", "none", "default", "(null)") else name
+
+
+def _nodes(text: str | None) -> frozenset[str]:
+    return frozenset(hostlist.expand(text) if text else ())
