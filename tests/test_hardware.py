@@ -154,3 +154,13 @@ def test_hosts_with_one_fault_share_a_finding():
 
 def test_a_cluster_with_no_hardware_facts_has_no_findings():
     assert findings(Model(fabric()).inventory) == []
+
+
+def test_the_audit_reports_hardware_faults_and_they_can_be_waived(site):
+    site.init(on("n[1-4]", topo() + query()) + on("n5", topo(gpus=range(3))) + on("n6", query(health="Unhealthy")))
+    found = json.loads(site.run("audit", "--format", "json", code=1).stdout)["findings"]
+    assert [(each["code"], each["hosts"]) for each in found] == [("fabric-unhealthy", ["n6"]), ("missing-gpu", ["n5"])]
+    site.append(
+        "audit: {waivers: [{code: missing-gpu, reason: RMA}, {code: fabric-unhealthy, hosts: n6, reason: RMA}]}"
+    )
+    site.run("audit", "--fail-on", "info")

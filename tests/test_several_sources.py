@@ -1,5 +1,7 @@
 """Precedence between sources, a site's names on what cables show, and where sources disagree."""
 
+import json
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -178,3 +180,28 @@ def test_a_host_that_leaves_an_elastic_pool_is_let_go_and_its_pin_stays_a_warnin
         model.step(racks(1, 2))
         assert ("r1n02" in model.tiers, model.lock.tombstones, model.codes) == (False, [], ["stale-pin"])
     assert (model.step(racks(2, 2)).tiers["r1n02"][0], model.codes) == ("leaf-r2", [])
+
+
+def test_the_audit_shows_where_the_file_disagrees_with_the_cables(site):
+    misfiled = CONF.replace("00001-00004", "00001-00003").replace("00005-00008", "00004-00008").replace("016]", "015]")
+    site.init(small_fabric(), "--from", site.save(misfiled, "topology.conf"))
+    found = json.loads(site.run("audit", "--format", "json").stdout)["findings"]
+    assert [(each["code"], each["hosts"]) for each in found if each["code"] != "oversubscription"] == [
+        ("not-in-site-file", ["gpu00016"]),
+        ("sources-disagree", ["gpu00004"]),
+        ("only-in-site-file", ["cpu1", "cpu2"]),
+    ]
+    assert site.show()["hosts"]["gpu00004"]["tiers"] == ["su.1", "east", "hall"]
+
+
+def test_every_command_works_after_a_pinned_host_has_left_its_elastic_pool(site):
+    site.init(racks(4, 4)).commit()
+    site.edit("kind: topograph-model", "kind: topograph-model\n    elastic: true")
+    site.append("pins: [{hosts: r1n04, group: leaf-r2, reason: test}]\n")
+    site.run("compile")
+    for _ in range(2):
+        assert "still pinned" in site.discover(racks(3, 4)).stderr
+    assert "r1n04" not in site.show()["hosts"].keys() | site.nodes().keys()
+    for command in (["compile", "--check"], ["validate"], ["diff"]):
+        site.run(*command)
+    assert "stale-pin" in site.run("audit").stdout

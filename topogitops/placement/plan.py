@@ -74,7 +74,7 @@ def _plan(inventory: Inventory, seats: Sequence[Seat], findings: list[Finding]) 
         return Plan(seats, spans, (DOMAIN, first.domain), HOST, Link(NVLINK), findings)
     crossed = [level for level in (HOST, DOMAIN, *TIERS) if spans.get(level, 0) > 1]
     if common:
-        slowest = min(_cables(inventory, seats, common[0]), key=lambda link: gigabits(link.rate) or 0, default=None)
+        slowest = min(_cables(inventory, seats, common[0]), key=lambda link: gigabits(link.rate), default=None)
     else:
         findings = [*findings, Finding("no-common-fabric", "no known network joins all of these hosts.")]
     within = (TIERS[common[0]], first.tiers[common[0]]) if common else None

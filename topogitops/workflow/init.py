@@ -50,8 +50,7 @@ class InitRequest:
 
 
 def init(root: Path, request: InitRequest) -> Build:
-    if request.source_kind == "iblinkinfo":  # another view of the same subnet, and so no kind of its own
-        request = replace(request, source_kind="ibnetdiscover", command=request.command or "iblinkinfo")
+    request = _without_alias(request)
     _check(request)
     paths = ClusterPaths(request.name)
     if Journal(root).pending:
@@ -69,6 +68,15 @@ def init(root: Path, request: InitRequest) -> Build:
         _refuse_existing(root, paths)
         run.journal.apply(result.changes)
     return result
+
+
+def _without_alias(request: InitRequest) -> InitRequest:
+    """These need no kind of their own: one is another view of a subnet, and the other states its topology in labels."""
+    if request.source_kind == "iblinkinfo":
+        return replace(request, source_kind="ibnetdiscover", command=request.command or "iblinkinfo")
+    if request.source_kind == "crusoe":
+        return replace(request, source_kind="kubernetes", settings=("preset=crusoe", *request.settings))
+    return request
 
 
 def _check(request: InitRequest) -> None:

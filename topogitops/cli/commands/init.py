@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("name", required=False)
 @from_option
-@click.option("--source", "source_kind", metavar="KIND", help="Set up a live source: ibnetdiscover or nvidia-smi.")
+@click.option("--source", "source_kind", metavar="KIND", help="Set up a live source, such as ibnetdiscover or aws.")
 @click.option("--command", metavar="TEXT", help="The live source's command, such as 'ssh ufm sudo ibnetdiscover'.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A setting of the live source. Repeatable.")
 @click.option("--node-name-map", metavar="FILE", help="Name devices by GUID. The file is copied in.")

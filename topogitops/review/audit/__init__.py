@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from topogitops.model.finding import SEVERITIES, Finding
 from topogitops.model.inventory import Inventory
 from topogitops.model.names import natural_key
+from topogitops.resolve import disagreements
+from topogitops.review import hardware
 from topogitops.review.audit.cabling import cabling_faults
 from topogitops.review.audit.domains import short_domains
 from topogitops.review.audit.hosts import missing_hosts, stray_names
@@ -15,6 +17,8 @@ CHECKS: tuple[Callable[[Inventory], Iterable[Finding]], ...] = (
     missing_hosts,
     short_domains,
     stray_names,
+    hardware.findings,
+    disagreements.find,
 )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted
+from topogitops.model.rates import gigabits
 from topogitops.resolve.descriptions import is_aggregation_node
-from topogitops.review.audit.rates import speed
 from topogitops.review.audit.wiring import Wiring
 from topogitops.review.audit.wording import finding, grouped
 
@@ -20,7 +20,7 @@ def oversubscription(wiring: Wiring) -> Iterator[Finding]:
     above = _bandwidth_above(wiring)
     for guid, group in wiring.group_of.items():
         edges = Counter([cable[3] for cable in wiring.switches[guid].adapters if not is_aggregation_node(cable[4])])
-        down[group.name] += sum(speed(rate) * count for rate, count in edges.items())
+        down[group.name] += sum(gigabits(rate) * count for rate, count in edges.items())
         up[group.name] += above[guid]
         down[group.parent or ""] += above[guid]
     groups = wiring.inventory.lock.group_named
@@ -40,10 +40,10 @@ def oversubscription(wiring: Wiring) -> Iterator[Finding]:
 def _bandwidth_above(wiring: Wiring) -> dict[str, float]:
     """Nearly all cables have one rate, so only the others are looked at one by one."""
     usual = max(wiring.link_rates, key=lambda rate: wiring.link_rates[rate], default="")
-    above = {guid: speed(usual) * sum(uplinks.values()) for guid, uplinks in wiring.uplinks.items()}
+    above = {guid: gigabits(usual) * sum(uplinks.values()) for guid, uplinks in wiring.uplinks.items()}
     for guid, switch in wiring.switches.items() if len(wiring.link_rates) > 1 else ():
         for _, peer, _, rate in (link for link in switch.links if link[3] != usual):
             for lower, upper in ((guid, peer), (peer, guid)):
                 if upper in wiring.uplinks.get(lower, ()):
-                    above[lower] += speed(rate) - speed(usual)
+                    above[lower] += gigabits(rate) - gigabits(usual)
     return above

@@ -1,31 +1,18 @@
-"""Link rates, such as 4xNDR or 400G."""
+"""Judges a link's rate by those of its peers."""
 
-import re
 from collections import Counter
-from functools import cache
 
-# Gb/s of data on one lane.
-_LANES = {"SDR": 2, "DDR": 4, "QDR": 8, "FDR10": 10, "FDR": 14, "EDR": 25, "HDR": 50, "NDR": 100, "XDR": 200}
-
-
-@cache
-def speed(rate: str) -> float:
-    """In Gb/s, or 0 for a rate that we cannot read."""
-    if match := re.fullmatch(r"([0-9]{1,2})x(\w+)", rate):
-        return int(match[1]) * _LANES.get(match[2], 0)
-    if match := re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) ?([MGT])(?:b.*)?", rate):
-        return float(match[1]) * {"M": 0.001, "G": 1, "T": 1000}[match[2]]
-    return 0
+from topogitops.model.rates import gigabits
 
 
 def is_narrower(rate: str, usual: str) -> bool:
     """It has lost lanes, which older hardware does not explain."""
-    return "x" in rate and rate.partition("x")[2] == usual.partition("x")[2] and 0 < speed(rate) < speed(usual)
+    return "x" in rate and rate.partition("x")[2] == usual.partition("x")[2] and 0 < gigabits(rate) < gigabits(usual)
 
 
 def usual_rate(rates: Counter[str]) -> str:
     """The highest rate that half of the links reach."""
-    readable = sorted(filter(speed, rates), key=lambda rate: (speed(rate), rate), reverse=True)
+    readable = sorted(filter(gigabits, rates), key=lambda rate: (gigabits(rate), rate), reverse=True)
     total, reached = sum(rates[rate] for rate in readable), 0
     for rate in readable:
         reached += rates[rate]
@@ -36,4 +23,4 @@ def usual_rate(rates: Counter[str]) -> str:
 
 def is_slow(rate: str, usual: str, rates: Counter[str]) -> bool:
     """Among links of many generations, none is the rule."""
-    return is_narrower(rate, usual) or (0 < speed(rate) < speed(usual) and 2 * rates[usual] > rates.total())
+    return is_narrower(rate, usual) or (0 < gigabits(rate) < gigabits(usual) and 2 * rates[usual] > rates.total())

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from topogitops.model import hostlist
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted
+from topogitops.model.rates import gigabits
 from topogitops.resolve.descriptions import is_aggregation_node
 from topogitops.review.audit.peers import SEVERAL, Peers
-from topogitops.review.audit.rates import is_narrower, is_slow, speed, usual_rate
+from topogitops.review.audit.rates import is_narrower, is_slow, usual_rate
 from topogitops.review.audit.wiring import Cable, Wiring
 from topogitops.review.audit.wording import along_rails, finding, grouped, names, some
 
@@ -68,7 +69,7 @@ def _slow_among_peers(wiring: Wiring, found: list[Peers]) -> Iterator[_SlowCable
         if not (low := {rate for rate in counts if is_slow(rate, usual, counts)}):
             continue
         # Many hosts with no cable any faster have older adapters.
-        tops = {host: max((cable.rate for cable in wiring.cables[host]), key=speed) for host in peers.hosts}
+        tops = {host: max((cable.rate for cable in wiring.cables[host]), key=gigabits) for host in peers.hosts}
         older = {
             rate
             for rate, count in Counter(tops.values()).items()
@@ -141,7 +142,7 @@ def _slow_between_switches(wiring: Wiring) -> Iterator[_SlowLink]:
                 continue
             if not is_narrower(rate, usuals[key]):
                 fastest |= {end: _fastest(wiring, end) for end in (guid, peer) if end not in fastest}
-                if min(fastest[guid], fastest[peer]) <= speed(rate):
+                if min(fastest[guid], fastest[peer]) <= gigabits(rate):
                     continue  # an older switch
             (lower, near), (upper, away) = sorted([(guid, port), (peer, far)], key=lambda end: tiers[end[0]])
             text = f"{wiring.end(lower, near)} -> {wiring.end(upper, away)} runs at {rate}, not {usuals[key]}"
@@ -152,4 +153,4 @@ def _fastest(wiring: Wiring, guid: str) -> float:
     switch = wiring.switches[guid]
     rates = {cable[3] for cable in switch.adapters} | {link[3] for link in switch.links}
     rates.update(link[3] for peer in wiring.neighbours[guid] for link in wiring.switches[peer].links if link[1] == guid)
-    return max(map(speed, rates))
+    return max(map(gigabits, rates))
