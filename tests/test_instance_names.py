@@ -120,6 +120,8 @@ def test_an_instance_that_loses_its_path_for_a_while_keeps_its_switches(site):
         "# pool a\ni-0123456789abcdef0 gpu1  # new\n\nb\tgpu2\nc\tNone\n",
         '\ufeffInstance ID;Host Name\r\n"i-0123456789abcdef0";"gpu1"\r\n;\r\nb;gpu2\r\n',
         "HOST,instance_id\ngpu1,i-0123456789abcdef0\ngpu2,b",
+        'sep=,\nPool a, Monday\n\nNotes,Name,Node,InstanceId\n"x, y",p,gpu1,i-0123456789abcdef0\n,,gpu2,b\n',
+        "Our hosts\ninstance host\ni-0123456789abcdef0 gpu1\nb gpu2\n",
         "gpu1: i-0123456789abcdef0\nb=gpu2\n",
     ],
 )
@@ -130,11 +132,12 @@ def test_everyday_forms_of_the_map(text, encoding):
 
 def test_a_bad_map_names_each_line():
     with pytest.raises(InputError) as caught:
-        instance_map.parse(b"a gpu1\na gpu2\nb\nc gpu[1-2]\n", "map")
+        instance_map.parse(b"a gpu1\na gpu2\nb\nc gpu[1-2]\n9.0072E+15 gpu3", "map")
     assert [each.headline for each in caught.value.problems] == [
         "map:2: a is named both gpu1 and gpu2",
         "map:3: not an instance and its host: 'b'",
         "map:4: 'gpu[1-2]' is not a host name",
+        "map:5: a spreadsheet has turned the ID 9.0072E+15 into a number",
     ]
 
 

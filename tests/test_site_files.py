@@ -156,6 +156,9 @@ FORMS = [
     (SHEET, "Cluster plan,,,\n,,,\n" + SHEET.replace("\n", "\n,,,\n\n") + "Total,3,,\n"),
     (SHEET, SHEET.replace("host,leaf,spine,domain", '"Host Name",Leaf Switch,SPINE,NVLink Domain')),
     (SHEET, 'Notes,Tier 1,tier_0,Node,domain\n"x, y",s,a,"n[1,2]",d1\n,s,b,n3,N/A\n'),
+    (SHEET, SHEET.replace("host,leaf,spine", "host,leaf_group,Spine Group Name").replace("n2,a,s,d1", "n2,A,S,D1")),
+    (SHEET, SHEET.replace("leaf,spine", "L1 switch,L2 switch").replace("s,\n", "s,NaN\n")),
+    ("host,rack\nn1,1\nn2,\n", "host,rack\nn1,1.0\nn2,\n"),
     (SHEET, f"PS C:\\> type hosts.csv\n{SHEET}{SHEET}PS C:\\> "),
 ]
 
@@ -195,6 +198,9 @@ BOMB = "".join(f"  k{level}: &a{level} [{', '.join([f'*a{level - 1}' if level el
         (SHEET + "n1,b,s,\n", ":5: n1 has another row"),
         (SHEET + "n[4,5],b,s,d\n", ":5: this row has 5 values"),
         (SHEET + ",b,s,\n", ":5: this row has no host"),
+        (SHEET + "#REF!,b,s,\n", ":5: the spreadsheet has spoilt a value: #REF!"),
+        (SHEET + "n4,1.00E+03,s,\n", ":5: the spreadsheet has spoilt a value"),
+        (SHEET + "#N/A,b,s,\n", ":5: this row has no host"),
         (SHEET + "n4,b", ":5: this row is cut short"),
         (SHEET + '"n4,b,s,\nn5,b,s,\n', "cut short"),
         ("host,node,leaf\na,b,c\n", ":1: two of these columns"),

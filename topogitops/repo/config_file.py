@@ -8,7 +8,7 @@ from topogitops.model.config import ClusterConfig
 from topogitops.model.errors import TopogitopsError
 from topogitops.repo.documents import refuse_conflict
 from topogitops.sources import yaml_text
-from topogitops.sources.text import decode
+from topogitops.sources.text import decode, without_prompts
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,6 @@ class ConfigFile:
 
 
 def parse(data: bytes, path: str) -> ConfigFile:
-    text = decode(data, path)
+    text = without_prompts(decode(data, path))
     refuse_conflict(text.encode(), path, "Resolve the conflict by hand.")
     return ConfigFile(path, text, *yaml_text.parse(ClusterConfig, text, path))

@@ -4,7 +4,7 @@ import re
 
 from topogitops.model.config import canonical_guid
 from topogitops.model.errors import Problem, Problems
-from topogitops.sources.text import decode
+from topogitops.sources.text import decode, without_prompts
 
 _ENTRY = re.compile(r'(0[xX][0-9a-fA-F]{1,16}|[0-9a-fA-F]{16})\s+(?:"([^"]*\S[^"]*)"|([^\s"#][^"#]*?))\s*(?:#.*)?')
 
@@ -12,7 +12,7 @@ _ENTRY = re.compile(r'(0[xX][0-9a-fA-F]{1,16}|[0-9a-fA-F]{16})\s+(?:"([^"]*\S[^"
 def parse(data: bytes, origin: str) -> dict[str, str]:
     names: dict[str, str] = {}
     problems = Problems()
-    for number, line in enumerate(map(str.strip, decode(data, origin).split("\n")), start=1):
+    for number, line in enumerate(map(str.strip, without_prompts(decode(data, origin)).split("\n")), start=1):
         if not line or line.startswith("#"):
             continue
         entry = _ENTRY.fullmatch(line)

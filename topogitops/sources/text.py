@@ -13,7 +13,7 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _SAMPLE = 1 << 17
 _PROMPT = re.compile(
     r"^(?:\(\S+\) )?(?:\[[\w.-]+@[^\]\n]*\] ?[$#]|[\w.-]+@[\w.-]+[: ][^\s$#%]* ?[$#%>]|(?:ba)?sh-[\d.]+[$#]|\$"
-    r"|(?:PS )?[A-Z]:\\[^>\n]*>\S*|PS /[^>\n]*>)(?: .*)?$",
+    r"|(?:PS )?[A-Z]:\\[^>\n]*>\S*|PS /[^>\n]*>|```\w*)(?: .*)?$",
     re.M,
 )
 
@@ -66,5 +66,5 @@ def ends(text: str) -> str:
 
 
 def without_prompts(text: str) -> str:
-    """Blanks the shell prompts that were copied along with a file. Line numbers stay."""
+    """Blanks the shell prompts and Markdown fences that were copied along with a file. Line numbers stay."""
     return _PROMPT.sub("", text)

@@ -1,5 +1,6 @@
 """YAML that people write, checked against a model, with the line of each value."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, cast
@@ -12,6 +13,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from topogitops.model import hostlist
 from topogitops.model.errors import InputError, KeyPath, Problem, Problems
 from topogitops.model.validation import explain, refuse_newer
+from topogitops.sources.text import line_at
 
 Model = TypeVar("Model", bound=BaseModel)
 LineOf = Callable[[KeyPath], int | None]
@@ -19,6 +21,7 @@ LineOf = Callable[[KeyPath], int | None]
 # Aliases and host lists can make a small file stand for an endless one.
 _MAX_CHARACTERS, _MAX_VALUES, _MAX_DEPTH = 8_000_000, 500_000, 20
 _TOO_DEEP = f"values are nested more than {_MAX_DEPTH} deep"
+_TITLE = re.compile(r"(?:\s|#.*)*+(\w[^:\n]*)\n")
 
 
 def parse(model: type[Model], text: str, path: str) -> tuple[Model, LineOf]:
@@ -40,6 +43,9 @@ def _compose(text: str, path: str) -> Node:
     try:
         node: Node | None = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
+        if title := _TITLE.match(text):
+            cause, cure = f"not valid YAML: {title[1][:80]!r} is no setting", "Put # before a title, or add the colon."
+            raise InputError(Problem(cause, cure, path, line_at(text, title.start(1)))) from None
         # An unclosed quote or bracket is noticed lines later, so say where it began too.
         began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
         cure = 'Indent with spaces, and quote values that start with * or hold brackets, as in ["gpu[01-04]"].'

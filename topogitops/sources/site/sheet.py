@@ -16,7 +16,9 @@ from topogitops.sources.text import without_prompts
 
 # Column names, with only their letters and digits. Tiers are nearest the host first.
 _HOST = re.compile(r"(host|node|server)s?(name|list)?|fqdn")
-_NUMBERED_TIER = re.compile(r"(?:fabrictopographrun|fabric|network)?(?:tier|level|layer)(\d{1,2})")
+_NUMBERED_TIER = re.compile(
+    r"(?:fabrictopographrun|fabric|network)?(?:switch)?(?:tier|level|layer)(\d{1,2})(?:switch)?|(?:[lt]|switch)\d(?:switch)?"
+)
 _SWITCH_TIERS = (
     r"(leaf|tor)(switch)?|switch",
     r"(spine|agg(regation)?)(switch)?",
@@ -24,9 +26,11 @@ _SWITCH_TIERS = (
     "(core|root)(switch)?",
 )
 _PLACE_TIERS = ("rack", "su|scalableunit", "row", "pod", "hall|room", "zone")
-_DOMAIN = re.compile(r"(nvlink|nvl|accelerator(topographrun)?)?(domain|clique)|nvlink|block")
+_DOMAIN = re.compile(r"(nvlink|nvl|nvl72|gpu|accelerator(topographrun)?)?(domain|clique)|nvlink|block")
 _SUB_DOMAIN = re.compile(r"(nvlink|nvl|accelerator(topographrun)?)?subdomain")
-_NOTHING = frozenset({"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "none", "null"})
+_NOTHING = frozenset({"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "none", "null"})
+# What a spreadsheet leaves of a formula that failed, and of a name such as 1E3 that it took for a number.
+_SPOILT = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|ERROR!)|Err:\d+|\d[.,]\d+[Ee]\+\d+")
 _MOST_TITLE_ROWS = 50
 
 
@@ -54,14 +58,20 @@ def parse(text: Text) -> Reading:
         names = ", ".join(header.cells[column] for column in used)
         reader.fail(header.line, f"two of these columns mean the same: {names}", "Rename the one to ignore.")
 
-    snapshot, first_lines = Snapshot(), dict[str, int]()
+    snapshot, first_lines, spellings = Snapshot(), dict[str, int](), dict[tuple[int, str], str]()
+
+    def names_in(row: list[str], columns: list[int]) -> Iterator[str]:
+        """People type Leaf1 in one row and leaf1 in the next. The first spelling counts."""
+        for column in (each for each in columns if row[each]):
+            yield spellings.setdefault((column, row[column].lower()), _name(header.cells[column], row[column]))
+
     for number, row in _rows(text.content, header, reader, max(used)):
-        path = [_name(header.cells[column], row[column]) for column in header.tiers if row[column]]
-        path = list(dict.fromkeys(path))
-        domain, sub_domain = (
-            _name(header.cells[each[0]], row[each[0]]) if each and row[each[0]] else None
-            for each in (header.domain, header.sub_domain)
-        )
+        if spoilt := next((row[column] for column in used if _SPOILT.fullmatch(row[column])), None):
+            reader.fail(
+                number, f"the spreadsheet has spoilt a value: {spoilt}", "Mend the cell, and export it as text."
+            )
+        path = list(dict.fromkeys(names_in(row, header.tiers)))
+        domain, sub_domain = (next(names_in(row, each), None) for each in (header.domain, header.sub_domain))
         if not row[header.host[0]]:
             if path or domain:
                 reader.fail(number, "this row has no host", "Fill it in, or remove the row.")
@@ -88,7 +98,7 @@ def parse(text: Text) -> Reading:
 
 
 def _key(cell: str) -> str:
-    return re.sub(r"(?<=.)(name|id)$", "", re.sub(r"[^a-z0-9]", "", cell.lower()))
+    return re.sub(r"(?<=.)(group)?(name|id)?$", "", re.sub(r"[^a-z0-9]", "", cell.lower()))
 
 
 def _find_header(text: str) -> _Header | None:
@@ -123,7 +133,8 @@ def _rows(content: str, header: _Header, reader: Reader, last_used: int) -> Iter
         for cells in rows:
             number, cells = header.line + rows.line_num, [cell.strip() for cell in cells]
             first = next(filter(None, cells), "#")
-            if first.startswith("#") or re.fullmatch(r"(grand |sub-?)?totals?:?|:?-{3,}:?", first, re.I):
+            is_comment = first.startswith("#") and first != "#N/A" and not _SPOILT.fullmatch(first)
+            if is_comment or re.fullmatch(r"(grand |sub-?)?totals?:?|:?-{3,}:?", first, re.I):
                 continue
             if list(map(_key, cells)) == list(map(_key, header.cells)):
                 continue
@@ -140,8 +151,9 @@ def _rows(content: str, header: _Header, reader: Reader, last_used: int) -> Iter
 
 
 def _name(column: str, value: str) -> str:
-    """Rack 1 and row 1 are not the same."""
-    return f"{_key(column)}-{value}" if value.isdecimal() else value
+    """Rack 1 and row 1 are not the same. A column with a gap in it comes out of pandas as 1.0."""
+    number = re.fullmatch(r"([0-9]+)(?:\.0)?", value)
+    return f"{_key(column)}-{number[1]}" if number else value
 
 
 def _findings(snapshot: Snapshot, header: _Header, used: list[int], origin: str) -> list[Finding]:
