@@ -39,7 +39,7 @@ def test_a_title_is_skipped_or_named(name):
     for title in TITLES:
         titled = f"{title}\n\n{TEXTS[name]}".encode()
         if name in STRICT:
-            with pytest.raises(InputError, match=r":1: "):
+            with pytest.raises(InputError, match=r":1: |from line 1\)"):
                 read(name, titled)
         else:
             assert read(name, titled) == read(name, TEXTS[name].encode()), title
