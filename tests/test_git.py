@@ -112,7 +112,7 @@ def test_a_hook_may_run_topogitops_and_a_refused_commit_is_made_later(site):
 
 def test_runs_at_once_do_not_interleave(site):
     hook(committed(site), "mkdir ../busy && sleep 0.3 && rmdir ../busy")
-    captures = [site.save(small_fabric(size), f"{size}.txt") for size in (20, 24, 28)]
+    captures = [site.save(power_off(small_fabric(), f"gpu0000{host}"), f"{host}.txt") for host in (1, 2, 3)]
     command = [*COMMAND, "-C", site.root, "discover", "--commit", "--from"]
     runs = [subprocess.Popen([*command, capture], stdout=subprocess.DEVNULL) for capture in captures]
     assert [run.wait() for run in runs] == [0, 0, 0]
