@@ -42,7 +42,19 @@ def test_expand_reads_every_form():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "n[", "n]", "n[]", "n[2-1]", "n[a]", "n[[1]]", "n[1-99999999999]", "[1-9999][1-9999]"]
+    "text",
+    [
+        "",
+        "n[",
+        "n]",
+        "n[]",
+        "n[2-1]",
+        "n[a]",
+        "n[[1]]",
+        "n[1-99999999999]",
+        "[1-9999][1-9999]",
+        pytest.param("n" * 5000 + "[1-999999]", id="long"),
+    ],
 )
 def test_expand_refuses(text):
     with pytest.raises(ValueError, match=r"bracket|empty|ranges|more than"):

@@ -178,3 +178,16 @@ def test_faults_in_front_of_a_real_api_server(api, site, tmp_path, monkeypatch):
         assert column(site, "tiers") == PATHS and len(proxy.requests) == 10
         faults = dict.fromkeys(range(13, 100), 500)
         assert "answered 500" in site.refuses("discover", code=4)
+
+
+def test_crusoe_is_a_source_whose_partitions_stay_apart(site):
+    def labels(number):
+        place = {"crusoe.ai/pod.id": f"p{number // 2}", "crusoe.ai/ib.partition.id": f"ib{number // 4}"}
+        return place | {"nvidia.com/gpu.clique": f"{UUID}.{number // 2}"}
+
+    nodes = saved(*(node(f"gpu{number}", labels(number)) for number in range(6)), node("cpu1"))
+    site.run("init", "prod", "--source", "crusoe", "--command", f"cat {site.save(nodes)}")
+    assert 'preset: "crusoe"' in site.config.read_text()
+    tiers, domains = column(site, "tiers"), column(site, "domain")
+    assert (tiers["gpu3"], tiers["gpu4"], tiers["cpu1"]) == (["p1", "ib0"], ["p2", "ib1"], [])
+    assert domains["gpu0"] == domains["gpu1"] != domains["gpu2"]

@@ -120,8 +120,9 @@ def test_the_same_answer_again_changes_nothing():
         (answer({"a": "b"}) * 2, "n1.json", "several answers"),
         ('{"lldp": {"interface": [{"eth0": {"port": 3}}]}}', "n1.json", "not lldpctl's list"),
         ('{"lldp": ' + "[" * 100_000, "n1.json", "too deeply nested"),
+        ("".join(f'{rack}[1-600000]: {{"lldp": []}}\n' for rack in "ab"), None, "more than 1,000,000 names"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_answer_names_its_cause(text, name, message):
     with pytest.raises(InputError, match=message):

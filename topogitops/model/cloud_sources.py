@@ -58,7 +58,7 @@ class AwsSource(TaggedSource):
     needs = ("region",)
 
     kind: Literal["aws"]
-    region: Word | None = None
+    region: Word | None = Field(default=None, description="Such as us-east-1.")
     profile: str | None = Field(default=None, description="A profile of the AWS configuration files.")
     url: Endpoint = None
 
@@ -69,8 +69,8 @@ class GcpSource(TaggedSource):
     needs = ("project", "zone")
 
     kind: Literal["gcp"]
-    project: Word | None = None
-    zone: Word | None = None
+    project: Word | None = Field(default=None, description="The project's ID.")
+    zone: Word | None = Field(default=None, description="Such as us-central1-a.")
     token: Secret | None = Field(default=None, description="An access token. Default: Application Default Credentials.")
     url: Endpoint = None
 
@@ -83,9 +83,11 @@ class OciSource(InstanceSource):
     kind: Literal["oci"]
     compartment: Word | None = Field(default=None, description="The OCID of the tenancy, or of a compartment.")
     region: Word | None = Field(default=None, description="Default: that of the profile, or of the instance.")
-    auth: Literal["api-key", "instance-principal"] = "api-key"
+    auth: Literal["api-key", "instance-principal"] = Field(
+        default="api-key", description="Log in with a key from configFile, or as the instance that we run on."
+    )
     config_file: str = Field(default="~/.oci/config", description="The OCI configuration file, for api-key.")
-    profile: str = "DEFAULT"
+    profile: str = Field(default="DEFAULT", description="A profile of configFile.")
     racks: bool = Field(default=False, description="Read racks as sub-domains, at one more request for each host.")
     url: Endpoint = None
 
@@ -96,7 +98,7 @@ class NebiusSource(TaggedSource):
     needs = ("project",)
 
     kind: Literal["nebius"]
-    project: Word | None = None
+    project: Word | None = Field(default=None, description="The project's ID.")
     token: Secret | None = Field(default=None, description="An IAM token. Default: {env: NEBIUS_IAM_TOKEN}.")
     credentials_file: str | None = Field(default=None, description="A service account's file, in place of a token.")
     url: Endpoint = None
@@ -109,9 +111,9 @@ class NscaleSource(InstanceSource):
 
     kind: Literal["nscale"]
     url: SecureUrl | None = Field(default=None, description="The address of the Radar API.")
-    organization: Word | None = None
-    region: Word | None = None
-    token: Secret | None = None
+    organization: Word | None = Field(default=None, description="The organization's ID.")
+    region: Word | None = Field(default=None, description="The region's ID.")
+    token: Secret | None = Field(default=None, description="A bearer token.")
     ca_file: CaFile = None
 
 
@@ -121,10 +123,10 @@ class LambdaSource(InstanceSource):
     needs = ("workspace", "region")
 
     kind: Literal["lambda"]
-    workspace: Word | None = None
-    region: Word | None = None
+    workspace: Word | None = Field(default=None, description="The workspace's ID.")
+    region: Word | None = Field(default=None, description="Such as us-east-1.")
     token: Secret | None = Field(default=None, description="An API key. Default: the pod's workload identity.")
-    url: SecureUrl = "https://cloud.lambda.ai"
+    url: SecureUrl = Field(default="https://cloud.lambda.ai", description="The API's address.")
     ca_file: CaFile = None
 
 
@@ -134,10 +136,10 @@ class DsxSource(InstanceSource):
     needs = ("url", "vpc")
 
     kind: Literal["dsx"]
-    url: Url | None = None
-    vpc: Word | None = None
-    token: Secret | None = None
-    oauth: OAuth | None = None
+    url: Url | None = Field(default=None, description="The API's address.")
+    vpc: Word | None = Field(default=None, description="The VPC's ID.")
+    token: Secret | None = Field(default=None, description="A bearer token.")
+    oauth: OAuth | None = Field(default=None, description="Client credentials, in place of a token.")
     ca_file: CaFile = None
 
     @model_validator(mode="after")
@@ -152,9 +154,9 @@ class NetqSource(ApiSource, CablingSource):
     needs = ("url", "username", "password")
 
     kind: Literal["netq"]
-    url: SecureUrl | None = None
-    username: str | None = None
-    password: Secret | None = None
+    url: SecureUrl | None = Field(default=None, description="The NetQ server's address.")
+    username: str | None = Field(default=None, description="A NetQ account that may read.")
+    password: Secret | None = Field(default=None, description="That account's password.")
     premises: str | None = Field(default=None, description="The one to read, by name. Default: all that are set up.")
     ca_file: CaFile = None
 
@@ -165,9 +167,9 @@ class NmxSource(InstanceSource):
     needs = ("url", "username", "password")
 
     kind: Literal["nmx"]
-    url: SecureUrl | None = None
-    username: str | None = None
-    password: Secret | None = None
+    url: SecureUrl | None = Field(default=None, description="The NetQ server's address.")
+    username: str | None = Field(default=None, description="A NetQ account that may read.")
+    password: Secret | None = Field(default=None, description="That account's password.")
     ca_file: CaFile = None
     keep_unmapped: bool = Field(default=True, description="A compute node that nothing maps goes by its own name.")
 
@@ -185,19 +187,21 @@ class HttpFields(Settings):
     """Where things are in a reply, as JSON Pointers. `items` and `next` start at the reply, the rest at an item."""
 
     items: Pointer = Field(default="/items", description="Empty for a reply that is a bare list.")
-    next: Pointer = "/next_cursor"
-    id: Pointer = "/instance_id"
-    name: Pointer = "/name"
-    path: Pointer = "/network_path"
-    domain: Pointer = "/accelerator_domain"
+    next: Pointer = Field(default="/next_cursor", description="The next page's cursor.")
+    id: Pointer = Field(default="/instance_id", description="The instance's ID.")
+    name: Pointer = Field(default="/name", description="Its host name.")
+    path: Pointer = Field(default="/network_path", description="The list of its switches.")
+    domain: Pointer = Field(default="/accelerator_domain", description="Its NVLink domain.")
 
 
 class HttpPaging(Settings):
     """A cursor ends when the reply has none, and page numbers and offsets at an empty page."""
 
-    by: Literal["cursor", "page", "offset", "none"] = "cursor"
+    by: Literal["cursor", "page", "offset", "none"] = Field(
+        default="cursor", description="How the next page is asked for."
+    )
     parameter: str | None = Field(default=None, description="The query parameter. Default: the word under `by`.")
-    first_page: int = Field(default=1, ge=0)
+    first_page: int = Field(default=1, ge=0, description="The number of the first page.")
 
 
 class HttpSource(InstanceSource):
@@ -209,13 +213,15 @@ class HttpSource(InstanceSource):
     url: Url | None = Field(default=None, description="With its query, if it takes one.")
     headers: dict[Word, str] = Field(default={}, description="Headers that hold no secret.")
     token: Secret | None = Field(default=None, description="Sent as a bearer token, or bare under tokenHeader.")
-    token_header: Word | None = None
-    username: str | None = None
-    password: Secret | None = None
-    oauth: OAuth | None = None
+    token_header: Word | None = Field(
+        default=None, description="The header for `token`, such as X-API-Key. Default: Authorization."
+    )
+    username: str | None = Field(default=None, description="For basic authentication.")
+    password: Secret | None = Field(default=None, description="For basic authentication.")
+    oauth: OAuth | None = Field(default=None, description="Client credentials, in place of a token or a password.")
     ca_file: CaFile = None
-    paging: HttpPaging = HttpPaging()
-    fields: HttpFields = HttpFields()
+    paging: HttpPaging = Field(default=HttpPaging(), description="How the listing goes on.")
+    fields: HttpFields = Field(default=HttpFields(), description="Where things are in a reply.")
     root_first: bool = Field(default=False, description="A path starts at the root, rather than nearest the host.")
 
     @model_validator(mode="after")

@@ -38,7 +38,7 @@ class Secret(Settings):
 class OAuth(Settings):
     """OAuth 2 client credentials."""
 
-    token_url: SecureUrl
-    client_id: str
-    client_secret: Secret
-    scopes: tuple[str, ...] = ()
+    token_url: SecureUrl = Field(description="The address that issues tokens.")
+    client_id: str = Field(description="The client's ID.")
+    client_secret: Secret = Field(description="The client's secret.")
+    scopes: tuple[str, ...] = Field(default=(), description="The scopes to ask for.")

@@ -12,6 +12,7 @@ from math import prod
 from topogitops.model.names import in_order, trailing_digits
 
 MAX_NAMES = 1_000_000
+_MAX_TEXT = 1000  # of one name
 _MAX_RANGE = 65_536  # Slurm's limit
 _ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^\[\],\s])+")
 _RANGE = re.compile(r"([0-9]{1,19})(?:-([0-9]{1,19}))?")
@@ -43,6 +44,8 @@ def _items(hostlist: str) -> list[list[str]]:
     items = [re.split(r"\[(.*?)\]", item, flags=re.S) for item in _ITEM.findall(hostlist)]
     if not items:
         raise ValueError("the host list is empty")
+    if any(sum(map(len, parts[::2])) + len(parts) > _MAX_TEXT for parts in items):
+        raise ValueError(f"'{_shown(hostlist)}' has a name of more than {_MAX_TEXT:,} characters")
     return items
 
 

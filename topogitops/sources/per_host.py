@@ -1,12 +1,13 @@
 """Finds which host each line of per-host output is from: by a pdsh or clush prefix, or by the file's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
 from topogitops.model import hostlist
+from topogitops.model.errors import InputError, Problem
 from topogitops.model.names import HOST_NAME
 from topogitops.sources.capture import Text
 
@@ -20,12 +21,6 @@ _EXTENSIONS = re.compile(r"(\.(csv|tsv|txt|out|log|xml|json|md))?(\.gz)?$", re.I
 _WORD = r"(?:nvidia[-_]?smi|smi|topo|topology|q|query|fabric|nvlink|hwloc|lstopo|lldp|lldpctl|lldpcli|metadata)"
 _COMMAND = re.compile(rf"{_WORD}(?:[._-]+(?:{_WORD}|m|x|xml|csv|json0?))*", re.I)
 _COMMAND_SUFFIX = re.compile(rf"(?:\.|(?<=\d)[_-]){_COMMAND.pattern}$", re.I)
-
-
-class Line(NamedTuple):
-    number: int
-    hosts: list[str] | None  # None where neither a prefix nor a heading names them
-    text: str
 
 
 class Section(NamedTuple):
@@ -68,10 +63,11 @@ def sections(text: Text, sign: re.Pattern[str]) -> list[Section]:
             owner, row = prefix[1], prefix.string[prefix.end(1) + 1 :].removeprefix(" ")
         if row.strip():
             if owner not in found:
-                found[owner] = Section(None if owner is None else _expand(owner), [], [])
+                found[owner] = Section(None, [], [])
             found[owner].numbers.append(index + 1)
             found[owner].rows.append(row)
-    return list(found.values())
+    _refuse_too_many(filter(None, found), text.origin)
+    return [section._replace(hosts=_expand(owner)) if owner else section for owner, section in found.items()]
 
 
 def _heading_at(rows: list[str], index: int) -> str | None:
@@ -81,16 +77,14 @@ def _heading_at(rows: list[str], index: int) -> str | None:
     return named[1] if named else None
 
 
-def lines(text: Text) -> Iterator[Line]:
-    rows = [row.strip() for row in text.content.split("\n")]
-    heading = None
-    for index, row in enumerate(rows):
-        if named := _heading_at(rows, index):
-            heading = _expand(named)
-        elif heading is None and (prefix := _PREFIX.match(row)):
-            yield Line(index + 1, _expand(prefix[1]), row[prefix.end() :])
-        elif row and not _RULE.fullmatch(row):
-            yield Line(index + 1, heading, row)
+def _refuse_too_many(owners: Iterable[str], origin: str) -> None:
+    names = 0
+    for owner in owners:
+        with suppress(ValueError):
+            names += hostlist.count(owner)
+    if names > hostlist.MAX_NAMES:
+        cause = f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names"
+        raise InputError(Problem(cause, file=origin))
 
 
 def _expand(text: str) -> list[str]:

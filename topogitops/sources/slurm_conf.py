@@ -22,6 +22,8 @@ def parse(path: str, text: str, open_include: Opener) -> SlurmConf:
         first = next(iter(pairs), None)
         if first == "nodename" and pairs[first].upper() != "DEFAULT":
             try:
+                if len(nodes) + hostlist.count(pairs[first]) > hostlist.MAX_NAMES:
+                    raise ValueError(f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names")
                 nodes.update(hostlist.expand(pairs[first]))
             except ValueError as error:
                 raise InputError(Problem(str(error), file=file, line=number)) from None

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from topogitops.model import hostlist
@@ -16,6 +17,7 @@ from topogitops.sources.capture import Reading, Text
 from topogitops.sources.text import ends
 
 _SIGN = re.compile(r'^(?:\S+:)?[ \t]*(?:\{[ \t]*)?"lldp"[ \t]*:[ \t]*[{\[]', re.M)
+_FIRST_KEY = re.compile(r'(?:\{\s*)?"lldp"')
 _SPEED = re.compile(r"(\d{1,6})(G(?:ig)?)?Base", re.I)
 _MAC = re.compile(r"(\w\w:){5}\w\w")
 _RUN = "Run `lldpctl -f json0`, and copy its output whole."
@@ -37,33 +39,35 @@ def recognises(text: str) -> bool:
 
 
 def parse(text: Text) -> Reading:
-    outputs: defaultdict[str | None, list[per_host.Line]] = defaultdict(list)
-    for line in per_host.lines(text):
-        for name in [None] if line.hosts is None else line.hosts:
-            outputs[name].append(line)
-    answers = {name: lines for name, lines in outputs.items() if any('"lldp"' in line.text for line in lines)}
-    # Beside a bare document, what looked like a prefix was only an error message.
-    silent = set() if None in answers else set(filter(None, outputs.keys() - answers.keys()))
     names: dict[str, str] = {}
     cables: defaultdict[str, list[EdgeCable]] = defaultdict(list)
-    problems = Problems()
-    for prefix, lines in answers.items():
+    problems, asked, answered = Problems(), set[str](), set[str]()
+    for section in per_host.sections(text, _FIRST_KEY):
+        asked.update(section.hosts or ())
+        if not any('"lldp"' in row for row in section.rows):
+            continue
         with problems:
-            if not (host := prefix or per_host.host_of_file(text)):
-                cure = "Name the file after its host, as in gpu001.json, or keep the `HOST: ` that pdsh or clush adds."
-                raise InputError(Problem("this lldpctl output names no host", cure, text.origin))
-            if not (found := _switches_among(_neighbours(lines, text.origin))):
-                silent.add(host)
-            for each in found:
+            hosts = [_own_host(text)] if section.hosts is None else section.hosts
+            asked.update(hosts)
+            for each, host in product(_switches_among(_neighbours(section, text.origin)), hosts):
+                answered.add(host)
                 adapter = f"{host} {each.interface}"
                 names[each.chassis] = each.name or names.get(each.chassis, "")
                 cables[each.chassis].append((_port_number(each.port), adapter, 1, each.rate, adapter))
     problems.raise_any()
+    silent = asked - answered
     message = f"{hostlist.brief(silent)}: lldpctl shows no neighbour that is a switch. Check that LLDP is on."
     return Reading(
         Snapshot({chassis: _switch(chassis, names[chassis], each) for chassis, each in cables.items()}),
         [Finding("no-answer", message, tuple(sorted(silent)))] if silent else [],
     )
+
+
+def _own_host(text: Text) -> str:
+    if host := per_host.host_of_file(text):
+        return host
+    cure = "Name the file after its host, as in gpu001.json, or keep the `HOST: ` that pdsh or clush adds."
+    raise InputError(Problem("this lldpctl output names no host", cure, text.origin))
 
 
 def update(stored: Snapshot, fresh: Snapshot) -> Snapshot:
@@ -102,22 +106,23 @@ def _port_number(name: str) -> int:
     return int(first + "".join(each.zfill(2) for each in others[:4])) % _CLASH
 
 
-def _neighbours(lines: list[per_host.Line], origin: str) -> list[_Neighbour]:
-    start = next((index for index, line in enumerate(lines) if line.text.startswith("{")), None)
+def _neighbours(section: per_host.Section, origin: str) -> list[_Neighbour]:
+    _, numbers, rows = section
+    start = next((index for index, row in enumerate(rows) if row.lstrip().startswith("{")), None)
     if start is None:
-        raise InputError(Problem("the start of the JSON is cut off", _RUN, origin, lines[0].number))
-    content = "\n".join(line.text for line in lines[start:])
+        raise InputError(Problem("the start of the JSON is cut off", _RUN, origin, numbers[0]))
+    content = "\n".join(rows[start:]).lstrip()
     try:
         document, end = json.JSONDecoder(strict=False).raw_decode(content)
         found = list(_walk(document["lldp"]))
     except json.JSONDecodeError as error:
-        line = lines[min(start + error.lineno, len(lines)) - 1].number
+        line = numbers[min(start + error.lineno, len(rows)) - 1]
         raise InputError(Problem(f"the JSON is cut short or damaged: {error.msg}", _RUN, origin, line)) from None
     except RecursionError:
         raise InputError(Problem("the JSON is too deeply nested", _RUN, origin)) from None
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         cause = "this is not lldpctl's list of neighbours, each with a chassis ID"
-        raise InputError(Problem(cause, _RUN, origin, lines[start].number)) from None
+        raise InputError(Problem(cause, _RUN, origin, numbers[start])) from None
     if '"lldp"' in content[end:]:
         cure = "Keep a file per host, or the `HOST: ` that pdsh or clush adds."
         raise InputError(Problem("it holds several answers, and does not say whose they are", cure, origin))

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 
 from pydantic import Field
 
@@ -46,12 +45,10 @@ def _is_raw(text: str, start: int) -> bool:
 
 
 def _answers(text: Text) -> dict[str, str]:
-    """What each host printed. Within a JSON document no line starts with a bare word and a colon."""
-    answers = defaultdict(list)
-    for line in per_host.lines(text):
-        for host in line.hosts or ():
-            answers[host].append(line.text)
-    return {host: "\n".join(lines) for host, lines in answers.items()}
+    sections = per_host.sections(text, re.compile(r"\{"))
+    # An answer beats what pdsh says about the same host.
+    sections.sort(key=lambda section: any("{" in row for row in section.rows))
+    return {host: "\n".join(section.rows) for section in sections for host in section.hosts or ()}
 
 
 def parse(text: Text) -> Reading:

@@ -49,10 +49,10 @@ class Tool:
 
     def __init__(self, name: str, readers: Sequence[Reader]) -> None:
         self._name, self._readers = name, readers
-        self._any_sign = rf"[ \t]*(?:{'|'.join(reader.sign for reader in readers)})"
+        self._any_sign = rf"[ \t]*+(?:{'|'.join(reader.sign for reader in readers)})"
 
     def recognises(self, text: str) -> bool:
-        return re.search(rf"(?m)^(?:[ \t]*[\w.,\[\]-]+:)?{self._any_sign}", text[:1_000_000]) is not None
+        return re.search(rf"(?m)^(?:[ \t]*+[\w.,\[\]-]++:)?{self._any_sign}", text[:1_000_000]) is not None
 
     def parse(self, text: Text) -> Reading:
         snapshot, problems = Snapshot(), Problems()
@@ -63,7 +63,7 @@ class Tool:
             output, whole = Output(text.origin, section.numbers, section.rows), "\n".join(section.rows)
             with problems:
                 if whole not in known:
-                    readers = (each for each in self._readers if re.search(rf"(?m)^[ \t]*(?:{each.sign})", whole))
+                    readers = (each for each in self._readers if re.search(rf"(?m)^[ \t]*+(?:{each.sign})", whole))
                     known[whole] = [reader.read(output) for reader in readers]
                 if not known[whole]:
                     silent.update(dict.fromkeys(section.hosts or (), section.rows[0].strip()))

@@ -19,7 +19,7 @@ _GAP = re.compile(r"\t *\t| {9,}")
 
 def _read(output: Output) -> Report:
     rows = [_plain(row) for row in output.rows]
-    first, *more = (index for index, row in enumerate(output.rows) if re.match(rf"[ \t]*{_HEADER}", row))
+    first, *more = (index for index, row in enumerate(output.rows) if re.match(rf"[ \t]*+{_HEADER}", row))
     if more:
         raise output.error(more[0], "a second matrix starts here, with nothing to tell the hosts apart", _CURE)
     header = rows[first][rows[first].index("GPU0") :]
