@@ -163,3 +163,9 @@ def test_what_counts_as_a_host(description, host):
 )
 def test_switch_names(description, name):
     assert switch_name(description) == name
+
+
+def test_init_finds_a_capture_beside_the_folder_that_it_creates(site):
+    site.save(small_fabric())
+    site.run("init", "prod", "--from", "../capture.txt")
+    assert len(site.show()["hosts"]) == 16

@@ -1,5 +1,6 @@
 """What `--from` names: a file, a folder or standard input, perhaps with `SOURCE=` in front."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -56,7 +57,7 @@ def _split(argument: str, folder: Path) -> tuple[str | None, str]:
 def files_named(name: str, folder: Path) -> list[str]:
     if not name:
         raise InputError(Problem("--from got an empty path", "Name a file, a folder, or - for standard input."))
-    top = folder / name
+    top = _located(name, folder)
     if not top.is_dir():
         return [name]
     inside = [path.relative_to(top) for path in top.rglob("*") if path.is_file()]
@@ -66,9 +67,14 @@ def files_named(name: str, folder: Path) -> list[str]:
     return sorted(visible, key=natural_key)
 
 
+def _located(name: str, folder: Path) -> Path:
+    """`init` may be about to create the folder, and ../capture.txt must work all the same."""
+    return folder / name if folder.exists() else Path(os.path.normpath(folder / name))
+
+
 def read_file(name: str, folder: Path) -> bytes:
     try:
-        with (folder / name).open("rb") as file:
+        with _located(name, folder).open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
         cure = "" if Path(name).is_absolute() else f"The path is relative to {folder}."
