@@ -4,10 +4,11 @@ import getpass
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +20,7 @@ PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _ROOT = os.geteuid() == 0
 _UNSHARE = ["unshare", "-nu"] if _ROOT else ["unshare", "-cnu", "--keep-caps"]
 # Name resolution fails without a second address, and the controller binds the address of its host name.
-_START = "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && hostname localhost && exec slurmctld -D -i"
+_START = "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && hostname localhost"
 _COMPLAINTS = re.compile(r"lack access|Invalid hostnames|Multiple leaf|Ignoring children|TOPOLOGY: warning|fatal")
 
 
@@ -45,8 +46,32 @@ def _can_run(release):
 
 
 class Controller:
-    def __init__(self, folder, process, env):
-        self.folder, self._process, self.env = folder, process, env
+    def __init__(self, folder, env, daemon):
+        self.folder, self.env, self._daemon, self._process = folder, env, daemon, None
+
+    def start(self):
+        self.stop()
+        # The namespace outlives the controller, so that a client can find that one dead.
+        script = f"{_START} && slurmctld -i {'' if self._daemon else '-D'} || echo fatal: it ended; exec sleep 1d"
+        (self.folder / "log").write_text("")
+        with (self.folder / "log").open("a") as log:
+            command = [*_UNSHARE, "sh", "-c", script]
+            self._process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, start_new_session=True)
+        deadline = time.monotonic() + 60
+        while "Running as primary" not in self.log:
+            assert "fatal" not in self.log, self.log
+            assert time.monotonic() < deadline, self.log
+            time.sleep(0.05)
+
+    def stop(self):
+        if self._process:
+            with suppress(FileNotFoundError, ProcessLookupError):
+                if self._daemon:
+                    os.kill(int((self.folder / "pid").read_text()), signal.SIGKILL)
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            (self.folder / "pid").unlink(missing_ok=True)
+            self._process = None
 
     @property
     def log(self):
@@ -55,10 +80,6 @@ class Controller:
     @property
     def complaints(self):
         return [line for line in self.log.splitlines() if _COMPLAINTS.search(line)]
-
-    @property
-    def is_up(self):
-        return " is UP" in self.ask("scontrol", "ping")
 
     def inside(self, *command):
         """The command, changed to run in the controller's namespace."""
@@ -83,7 +104,7 @@ class Controller:
 
 
 @contextmanager
-def controller(scratch, nodes, files=None, release="22.05", node_options=None, partitions=()):
+def controller(scratch, nodes, files=None, release="22.05", node_options=None, partitions=(), daemon=False):
     """`files` holds topology.conf or topology.yaml. The partition `all` has every node."""
     require(_can_run(release), f"slurmctld {release} in a network namespace")
     folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -98,6 +119,7 @@ def controller(scratch, nodes, files=None, release="22.05", node_options=None, p
         "CredType=cred/none",
         f"StateSaveLocation={folder}/state",
         f"SlurmctldPidFile={folder}/pid",
+        *([f"SlurmctldLogFile={folder}/log"] if daemon else []),
         f"MailProg={shutil.which('true')}",
         "SlurmdTimeout=0",
         "SelectType=select/cons_tres",
@@ -114,15 +136,9 @@ def controller(scratch, nodes, files=None, release="22.05", node_options=None, p
     (folder / "slurm.conf").write_text("\n".join(settings) + "\n")
     # With no SLURM_CONF, a client would look for a controller in DNS.
     env = {"PATH": _path(release), "SLURM_CONF": str(folder / "slurm.conf")}
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen([*_UNSHARE, "sh", "-c", _START], env=env, stdout=log, stderr=log)
+    running = Controller(folder, env, daemon)
     try:
-        running, deadline = Controller(folder, process, env), time.monotonic() + 60
-        while "Running as primary" not in running.log:
-            assert process.poll() is None, running.log
-            assert time.monotonic() < deadline, running.log
-            time.sleep(0.05)
+        running.start()
         yield running
     finally:
-        process.kill()
-        process.wait()
+        running.stop()

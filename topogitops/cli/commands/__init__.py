@@ -3,7 +3,20 @@
 import click
 
 from topogitops import __version__
-from topogitops.cli.commands import audit, collect, diff, discover, drift, init, offline, place, serve, show, simulate
+from topogitops.cli.commands import (
+    apply,
+    audit,
+    collect,
+    diff,
+    discover,
+    drift,
+    init,
+    offline,
+    place,
+    serve,
+    show,
+    simulate,
+)
 from topogitops.cli.context import scope_options
 
 
@@ -14,7 +27,7 @@ def topogitops() -> None:
     """Keep a GPU cluster's network topology in git, and compile it for Slurm and Kubernetes."""
 
 
-for _module in (audit, collect, diff, discover, drift, init, offline, place, serve, show, simulate):
+for _module in (apply, audit, collect, diff, discover, drift, init, offline, place, serve, show, simulate):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             topogitops.add_command(_command)

@@ -1,7 +1,7 @@
 """A Slurm topology exactly as a file or a controller states it, and how two of them differ."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topogitops.model import hostlist
@@ -30,7 +30,7 @@ class Layout:
     sizes: Sequence[int] = ()  # none where the controller does not show them
     name: str = DEFAULT
     is_default: bool = True
-    definition: object = field(default=None, compare=False)  # of a kind that has no units
+    definition: object = None  # of a kind that has no units
     line: int | None = None
 
     @property
@@ -90,6 +90,8 @@ def _differences(wanted: Layout, loaded: Layout) -> Iterator[Finding]:
     if wanted.kind != loaded.kind:
         yield _change(f"it is {wanted.kind} in git, and {loaded.kind} in Slurm")
         return
+    if wanted.definition != loaded.definition:
+        yield _change(f"its {wanted.kind} is defined otherwise in Slurm")
     if wanted.is_default != loaded.is_default:
         yield _change(f"it is the default only in {'git' if wanted.is_default else 'Slurm'}")
     ours, theirs = ({unit.name: unit for unit in side.units} for side in (wanted, loaded))

@@ -64,10 +64,17 @@ def _read_yaml(text: str, origin: str) -> list[Layout]:
         for position, block in enumerate(entry.block.blocks):
             line = line_of((index, "block", "blocks", position))
             units.append(Unit(block.block, _names(block.nodes, reader, line), line=line))
-        definition = body if isinstance(body := bodies[kinds[0]], dict) else None
+        definition = _filled(body) if isinstance(body := bodies[kinds[0]], dict) else None
         sizes = entry.block.block_sizes
         layouts.append(Layout(kinds[0], units, sizes, entry.topology, entry is default, definition, line_of((index,))))
     return layouts
+
+
+def _filled(value: object) -> object:
+    """scontrol adds the keys that a file leaves out, with empty values."""
+    if isinstance(value, dict):
+        return {key: kept for key, item in value.items() if (kept := _filled(item)) and kept not in ("0", "false")}
+    return list(map(_filled, value)) if isinstance(value, list) else value
 
 
 def _names(text: str | None, reader: Reader, line: int | None) -> frozenset[str]:

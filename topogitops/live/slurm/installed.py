@@ -1,0 +1,80 @@
+"""The topology file that the controller reads."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from topogitops.model.errors import InputError, Problem
+
+
+class InstalledFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()  # a link stays a link
+        # There only while an attempt is under way, so that the run after a killed one can still go back.
+        self.previous = self.path.with_name(f".{self.path.name}.previous")
+
+    def read(self) -> bytes | None:
+        return _read(self.path)
+
+    def read_previous(self) -> bytes | None:
+        return _read(self.previous)
+
+    def swap(self, new: bytes, old: bytes | None) -> None:
+        self._write(self.previous, old or b"")
+        try:
+            self._write(self.path, new)
+        except InputError:
+            if self.read() == old:
+                self.settle()
+            raise
+
+    def put(self, data: bytes | None) -> None:
+        if data is None:
+            self.path.unlink(missing_ok=True)
+        else:
+            self._write(self.path, data)
+
+    def settle(self) -> None:
+        self.previous.unlink(missing_ok=True)
+
+    def _write(self, file: Path, data: bytes) -> None:
+        draft = self.path.with_name(f".{self.path.name}.partial")
+        try:
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as stream:
+                stream.write(data)
+                stream.flush()
+                self._copy_access(stream.fileno())
+                os.fsync(stream.fileno())
+            draft.replace(file)
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            cure = "Run this as root, or as the owner of the file and its folder, and check that the disk has room."
+            raise InputError(Problem(f"cannot replace it: {error.strerror}", cure, str(self.path))) from None
+        with suppress(OSError):  # some file systems cannot sync a folder
+            folder = os.open(file.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def _copy_access(self, descriptor: int) -> None:
+        if not self.path.exists():
+            os.fchmod(descriptor, 0o644)  # whatever the umask, since slurmctld may be another user
+            return
+        old = self.path.stat()
+        os.fchown(descriptor, old.st_uid, old.st_gid)
+        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+        if hasattr(os, "listxattr"):  # access lists and SELinux labels
+            with suppress(OSError):
+                for name in os.listxattr(self.path):
+                    os.setxattr(descriptor, name, os.getxattr(self.path, name))
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
