@@ -19,7 +19,12 @@ from node_outputs import UUID, lstopo, prefixed, query, query_xml, topo
 from support import Drawing, racks, text_of
 
 CABLES = text_of(Drawing().link("a,b", "spine").plug("n[1-2]", "a").plug("n[3-4]", "b"))
-SAID = {"nvidia-smi topo -m": topo(), "nvidia-smi -q": query(), "lstopo": lstopo(), "lldpctl": answer({"e": "a"})}
+SAID = {
+    "nvidia-smi topo -m": topo(),
+    "nvidia-smi -q": query(),
+    "lstopo": lstopo(),
+    "lldpctl": answer({"e": "a"}, style="json0"),
+}
 CAPTURES = {
     "ibnetdiscover": CABLES,
     "ports": PORTS,

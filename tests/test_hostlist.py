@@ -68,3 +68,8 @@ def test_expand_refuses(text):
 def test_patterns_match_whole_names(pattern, kept):
     names = ["gpu01", "gpu10", "login", "a.b", "axb"]
     assert [name for name in names if Selection(include=pattern).keeps(name)] == kept.split()
+
+
+def test_a_number_too_long_for_a_range_is_not_folded():
+    names = ["n" + "9" * 19 + last for last in "12"]
+    assert compress(names) == ",".join(names)

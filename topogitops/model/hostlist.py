@@ -79,6 +79,7 @@ def compress(names: Iterable[str]) -> str:
     items: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     for name in in_order(set(names)):
         digits = trailing_digits(name)
+        digits = digits if len(digits) < 20 else ""  # a longer number does not fit in a range
         items[name.removesuffix(digits), bool(digits)].append(digits)
     return ",".join(
         prefix + (numbers[0] if len(numbers) == 1 else f"[{','.join(_ranges(numbers))}]")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
@@ -31,6 +32,7 @@ class _Generator(GenerateJsonSchema):
         return False
 
 
+@cache
 def _schema(model: type[Record]) -> dict[str, Any]:
     return {"$schema": _Generator.schema_dialect} | model.model_json_schema(schema_generator=_Generator)
 

@@ -1,13 +1,14 @@
 """YAML that people write, checked against a model, with the line of each value."""
 
 import re
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError, ReusedAnchorWarning, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from topogitops.model import hostlist
@@ -21,6 +22,7 @@ LineOf = Callable[[KeyPath], int | None]
 # Aliases and host lists can make a small file stand for an endless one.
 _MAX_CHARACTERS, _MAX_VALUES, _MAX_DEPTH = 8_000_000, 500_000, 20
 _TOO_DEEP = f"values are nested more than {_MAX_DEPTH} deep"
+_HALF_CHARACTER = re.compile(r"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
 _TITLE = re.compile(r"(?:\s|#.*)*+(\w[^:\n]*)\n")
 
 
@@ -41,7 +43,8 @@ def _compose(text: str, path: str) -> Node:
     if len(text) > _MAX_CHARACTERS:
         raise InputError(Problem(f"it holds more than {_MAX_CHARACTERS:,} characters, the limit for YAML", file=path))
     try:
-        node: Node | None = YAML(typ="safe", pure=True).compose(text)
+        with warnings.catch_warnings(action="ignore", category=ReusedAnchorWarning):  # YAML allows it
+            node: Node | None = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
         if title := _TITLE.match(text):
             cause, cure = f"not valid YAML: {title[1][:80]!r} is no setting", "Put # before a title, or add the colon."
@@ -55,6 +58,9 @@ def _compose(text: str, path: str) -> Node:
         raise InputError(Problem(_TOO_DEEP, file=path)) from None
     except (YAMLError, AssertionError, ValueError) as error:
         raise InputError(Problem(f"not valid YAML: {str(error).splitlines()[0]}", file=path)) from None
+    if escape := _HALF_CHARACTER.search(text):
+        cause, cure = f"{escape[0]} is no character", "Type the character itself."
+        raise InputError(Problem(cause, cure, path, line_at(text, escape.start())))
     if node is None:
         raise InputError(Problem("the file is empty", "Restore it from git.", path))
     return node

@@ -115,11 +115,14 @@ def _neighbours(section: per_host.Section, origin: str) -> list[_Neighbour]:
     try:
         document, end = json.JSONDecoder(strict=False).raw_decode(content)
         found = list(_walk(document["lldp"]))
+        "".join(text for each in found for text in each[:4]).encode()  # JSON can spell half a character
     except json.JSONDecodeError as error:
         line = numbers[min(start + error.lineno, len(rows)) - 1]
         raise InputError(Problem(f"the JSON is cut short or damaged: {error.msg}", _RUN, origin, line)) from None
     except RecursionError:
         raise InputError(Problem("the JSON is too deeply nested", _RUN, origin)) from None
+    except UnicodeError:
+        raise InputError(Problem("a name in it is not valid Unicode", _RUN, origin, numbers[start])) from None
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         cause = "this is not lldpctl's list of neighbours, each with a chassis ID"
         raise InputError(Problem(cause, _RUN, origin, numbers[start])) from None

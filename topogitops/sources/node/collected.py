@@ -68,13 +68,13 @@ def documents(text: str, origin: str) -> Iterator[tuple[int, Document]]:
         except (ValueError, RecursionError) as error:
             cause = f"this document is cut short or damaged ({getattr(error, 'msg', 'it is too deep or too large')})"
             raise InputError(Problem(cause, _CURE, origin, line)) from None
-        yield line, _validated(value, origin, line)
+        refuse_newer(value.get("formatVersion"), origin, line)
+        yield line, _validated(text[start.start() : end], origin, line)
 
 
-def _validated(value: dict[str, Any], origin: str, line: int) -> Document:
-    refuse_newer(value.get("formatVersion"), origin, line)
+def _validated(text: str, origin: str, line: int) -> Document:
     try:
-        document = Document.model_validate(value)
+        document = Document.model_validate_json(text)  # stricter than json, which lets half a character through
     except ValidationError as error:
         raise InputError(*explain(error, Document, origin, lambda _: line, _CURE)) from None
     for part in filter(None, (document.collected.nvidia_smi, document.collected.hwloc)):
