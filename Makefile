@@ -28,6 +28,7 @@ benchmark: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q topogitops
 	touch $@
 
 .venv/installed-dev: .venv/installed

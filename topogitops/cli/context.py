@@ -72,10 +72,10 @@ def scoped(body: Callable[Concatenate[Scope, Arguments], None]) -> Callable[Argu
 
     @wraps(body)
     def command(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        from topogitops.cli import printing
+        from topogitops.cli import printing, terminal
 
         context = click.get_current_context()
-        context.with_resource(printing.progress_messages())
+        context.with_resource(terminal.progress_messages())
         try:
             body(_scope(context), *args, **kwargs)
         except TopogitopsError as error:

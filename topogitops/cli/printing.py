@@ -1,13 +1,8 @@
 """Results go to stdout, and messages to stderr."""
 
-import logging
-import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
-import click
-
+from topogitops.cli.terminal import say as say
 from topogitops.model.errors import Problem
 from topogitops.model.finding import Finding
 from topogitops.review import summary
@@ -15,29 +10,6 @@ from topogitops.review.diff import Diff, views
 from topogitops.workflow.build import Build
 
 MOST_CHANGES = 30
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def say(text: str, err: bool = False) -> None:
-    """Devices describe themselves, so their text must not reach the terminal as control codes."""
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    click.echo(_CONTROL.sub("?", text).encode(encoding, "replace").decode(encoding), err=err)
-
-
-class _Handler(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage(), err=True)
-
-
-@contextmanager
-def progress_messages() -> Iterator[None]:
-    log, handler = logging.getLogger("topogitops"), _Handler()
-    log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
 
 
 def problems(found: Sequence[Problem]) -> None:

@@ -54,7 +54,7 @@ class Host(Record):
     detached: bool = Field(default=False, description="It is in no NVLink domain now. Those named are its last.")
     gpus: int | None = Field(default=None, ge=0)
     gpus_source: SourceName | None = Field(default=None, description="What counted its GPUs, if not domainSource.")
-    labels: dict[str, str] = Field(default={}, description="Labels that a source gave it.")
+    labels: dict[str, str] = Field(default_factory=dict, description="Labels that a source gave it.")
 
     def domain_by(self, by: DomainBy) -> str | None:
         """The NVLink domain that schedulers see."""
@@ -121,11 +121,16 @@ class Lock(Record):
 
     def tiers(self, host: Host) -> list[str]:
         """Nearest first. A group stands in for tiers that its parent skips, so a tier means one thing everywhere."""
-        tiers: list[str] = []
-        for group in self.ancestry(host.group):
-            tiers += tiers[-1:] * (group.tier - len(tiers))
-            tiers.append(group.name)
-        return tiers
+        if host.group not in self._tiers_above:
+            tiers = self._tiers_above[host.group] = []
+            for group in self.ancestry(host.group):
+                tiers += tiers[-1:] * (group.tier - len(tiers))
+                tiers.append(group.name)
+        return list(self._tiers_above[host.group])
+
+    @cached_property
+    def _tiers_above(self) -> dict[str | None, list[str]]:
+        return {}
 
     def members(self, hosts: Iterable[Host]) -> dict[str, list[str]]:
         """Each group above these hosts, top tier first, with its hosts (tier 0) or its groups."""

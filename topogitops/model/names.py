@@ -30,6 +30,7 @@ def trailing_digits(name: str) -> str:
     return name[len(name.rstrip("0123456789")) :]
 
 
+@lru_cache(maxsize=1 << 14)
 def is_group_name(name: str) -> bool:
     return (
         _GROUP_NAME.fullmatch(name) is not None

@@ -6,7 +6,7 @@ Slurm also dies on the aliases that libraries make, and they take seconds on a l
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 Document = Mapping[str, object]
@@ -15,7 +15,7 @@ _PLAIN_KEY = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][A-
 
 
 def dump(value: Document | list[Document]) -> str:
-    return "".join(_lines(value, ""))
+    return _block(value, "")
 
 
 @lru_cache(maxsize=4096)
@@ -23,27 +23,32 @@ def _key(key: str) -> str:
     return key if _PLAIN_KEY.fullmatch(key) else json.dumps(key)
 
 
-@lru_cache(maxsize=4096)
 def _string(text: str, indent: str) -> str:
     if text.endswith("\n"):  # a file's content, kept readable in a diff
         return "|\n" + "\n".join(f"{indent}  {line}" for line in text.splitlines())
     return json.dumps(text)
 
 
-def _lines(value: object, indent: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def _entry(key: str, text: str, indent: str) -> str:
+    return f"{indent}{_key(key)}: {_string(text, indent)}\n"
+
+
+def _block(value: object, indent: str) -> str:
+    lines = []
     if isinstance(value, dict):
         for key, item in value.items():
             if isinstance(item, str):
-                yield f"{indent}{_key(key)}: {_string(item, indent)}\n"
+                lines.append(_entry(key, item, indent))
             elif item and isinstance(item, dict | list):
-                yield f"{indent}{_key(key)}:\n"
-                yield from _lines(item, indent + "  ")
+                lines.append(f"{indent}{_key(key)}:\n{_block(item, indent + '  ')}")
             else:
-                yield f"{indent}{_key(key)}: {json.dumps(item)}\n"
-        return
+                lines.append(f"{indent}{_key(key)}: {json.dumps(item)}\n")
+        return "".join(lines)
     assert isinstance(value, list)
     for item in value:
-        if item and isinstance(item, dict):
-            yield f"{indent}- " + "".join(_lines(item, indent + "  ")).lstrip()
-        else:
-            yield f"{indent}- {json.dumps(item)}\n"
+        is_block = item and isinstance(item, dict)
+        lines.append(
+            f"{indent}- {_block(item, indent + '  ').lstrip()}" if is_block else f"{indent}- {json.dumps(item)}\n"
+        )
+    return "".join(lines)

@@ -2,9 +2,9 @@
 
 import json
 
+from pydantic_core import to_json
+
 _inline = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
-# No string can hold a raw newline, so this marks the separators for splitting a table in one fast call.
-_marked = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",\n", ": ")).encode
 
 
 def dumps(document: dict[str, object], depth: int, **depths: int) -> bytes:
@@ -21,8 +21,10 @@ def _format(value: object, depth: int, indent: str) -> str:
     if isinstance(value, dict):
         body = between.join(f"{_inline(key)}: {_format(value[key], depth - 1, inner)}" for key in sorted(value))
         return f"{{\n{inner}{body}\n{indent}}}"
-    if isinstance(value[0], tuple):  # a table of flat rows
-        body = _marked(value)[1:-1].replace("],\n[", "]\r[").replace(",\n", ", ").replace("\r", between)
+    if isinstance(value[0], tuple):
+        # A table of flat rows, in one fast call. No string holds a raw newline, so these mark the separators.
+        cells = to_json(value, indent=0)[4:-4].replace(b"\n],\n[\n", b"\r").replace(b"\n", b" ").decode()
+        body = "[" + cells.replace("\r", f"]{between}[") + "]"
     else:
         body = between.join(_format(item, depth - 1, inner) for item in value)
     return f"[\n{inner}{body}\n{indent}]"

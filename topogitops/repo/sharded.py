@@ -49,11 +49,14 @@ def read_files(files: Files, folder: str) -> dict[str, bytes]:
     return {path: files.read(path) for path in shard_paths(files, folder)}
 
 
-def parse_files(model: type[Shard], folder: str, files: Mapping[str, bytes], cure: str) -> dict[str, Shard]:
+def parse_files(
+    model: type[Shard], folder: str, files: Mapping[str, bytes], cure: str, known: Mapping[str, Shard] | None = None
+) -> dict[str, Shard]:
+    """`known` has the files that are parsed already."""
     shards, problems = {}, Problems()
     for path, data in files.items():
         with problems:
-            shards[path] = documents.parse(model, data, path, cure)
+            shards[path] = (known or {}).get(path) or documents.parse(model, data, path, cure)
     problems.raise_any()
     count = max(shard.shards for shard in shards.values())
     expected = {shard_path(folder, number): (number, count) for number in range(count)}

@@ -40,8 +40,20 @@ def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
     }
 
 
-def decode(folder: str, files: Mapping[str, bytes]) -> Snapshot:
-    shards = sharded.parse_files(SnapshotFile, folder, files, CURE)
+def decode_earlier(folder: str, files: Mapping[str, bytes], later: Snapshot, changed: Collection[str]) -> Snapshot:
+    """The files that `later` would not change need no parsing, if switches are all that it has."""
+    known: dict[str, SnapshotFile] = {}
+    if later == Snapshot(later.switches):
+        for number in range(len(files)):
+            shard = SnapshotFile.model_construct(format_version=1, shard=number, shards=len(files), switches=[])
+            known[sharded.shard_path(folder, number)] = shard
+        for guid, switch in sorted(later.switches.items()):
+            known[sharded.shard_path(folder, sharded.shard_of(guid, len(files)))].switches.append(switch)
+    return decode(folder, files, {path: shard for path, shard in known.items() if path not in changed})
+
+
+def decode(folder: str, files: Mapping[str, bytes], parsed: Mapping[str, SnapshotFile] | None = None) -> Snapshot:
+    shards = sharded.parse_files(SnapshotFile, folder, files, CURE, parsed)
     snapshot = Snapshot(
         {switch.id: switch for shard in shards.values() for switch in shard.switches},
         {switch.id: switch.parent for shard in shards.values() for switch in shard.tree},

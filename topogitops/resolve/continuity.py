@@ -95,10 +95,11 @@ class Follower:
         return names
 
     def _as_member(self, seen: SeenGroup, name: str, above: Tier[SeenGroup]) -> _Member:
-        group, cables = self.layout.groups[name], above.cables.get(seen, Counter())
+        group, cables = self.layout.groups[name], above.cables.get(seen, {})
+        total = sum(cables.values())
         whole = len(seen.switches) == len(self.layout.switches[name]) and len(cables) == 1
-        left_whole = whole and 2 * cables.total() >= max(group.uplinks, 4)
-        return _Member(name, group.parent, above.homes[seen], cables, max(group.uplinks, cables.total()), left_whole)
+        left_whole = whole and 2 * total >= max(group.uplinks, 4)
+        return _Member(name, group.parent, above.homes[seen], cables, max(group.uplinks, total), left_whole)
 
     def _place_groups(self, tier: int, members: list[_Member]) -> dict[SeenGroup, str]:
         names = self._identify(tier, members, Counter(group.parent or "" for group in self.layout.groups.values()))

@@ -29,7 +29,7 @@ def role_of(switch: str) -> str:
 
 def loads(fabric: Fabric) -> Counter[str]:
     """Host cables by switch."""
-    return Counter(switch for cables in fabric.cables.values() for _, switch in cables)
+    return Counter([switch for cables in fabric.cables.values() for _, switch in cables])
 
 
 def move_hosts_off(spines: set[str], fabric: Fabric, links: Links) -> tuple[Fabric, Links]:

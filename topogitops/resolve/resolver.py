@@ -43,6 +43,7 @@ def resolve(inventory: Inventory) -> Resolution:
         before, result = result, _one_pass(inventory, evidence, result.lock, result.guids)
         result = replace(result, renames=before.renames | result.renames)
         if (result.lock, result.guids) == (before.lock, before.guids):
+            result = replace(result, lock=before.lock, guids=before.guids)  # which tells others at once
             break
     return replace(result, findings=unmapped + result.findings)
 

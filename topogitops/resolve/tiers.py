@@ -7,7 +7,7 @@ from statistics import median_high
 from typing import Generic, TypeVar
 
 from topogitops.model.lock import MAX_SOURCE_TIERS, Group
-from topogitops.resolve.evidence import Links
+from topogitops.resolve.evidence import Cable, Links
 from topogitops.resolve.fabrics import Fabric
 from topogitops.resolve.leaves import loads, move_hosts_off, role_of, spines_with_hosts
 from topogitops.resolve.overlap import components, merge_by_majority
@@ -27,7 +27,7 @@ class SeenGroup:
 class Tier(Generic[Member]):
     """Where the members of the tier below (hosts, or groups) have their cables, and which group each belongs in."""
 
-    cables: dict[Member, Counter[SeenGroup]] = field(default_factory=dict)
+    cables: dict[Member, dict[SeenGroup, int]] = field(default_factory=dict)
     homes: dict[Member, SeenGroup] = field(default_factory=dict)
 
     @property
@@ -60,7 +60,7 @@ def _cores_with_hosts(tree: SeenTree, roles: Mapping[str, Group]) -> set[str]:
     return {
         switch
         for group, cables in tree.upper[0].cables.items()
-        if 2 * group.weight <= usual and 2 * max(cables.values()) <= cables.total()
+        if 2 * group.weight <= usual and 2 * max(cables.values()) <= sum(cables.values())
         for switch in group.switches
         if not role_of(switch) and (switch not in roles or roles[switch].tier > 0)
     }
@@ -68,7 +68,7 @@ def _cores_with_hosts(tree: SeenTree, roles: Mapping[str, Group]) -> set[str]:
 
 def _climb(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree:
     leaves = _group(
-        {host: Counter([switch for _, switch in cables]) for host, cables in fabric.cables.items()},
+        {host: _by_switch(cables) for host, cables in fabric.cables.items()},
         lambda host: len(fabric.cables[host]),
         len,
         roles,
@@ -84,6 +84,11 @@ def _climb(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree
         above.difference_update(*(group.switches for cables in tree.upper[-1].cables.values() for group in cables))
         groups = tree.upper[-1].groups
     return tree
+
+
+def _by_switch(cables: list[Cable]) -> Mapping[str, int]:
+    single = {switch: 1 for _, switch in cables}  # as on a rail fabric, and far quicker than counting
+    return single if len(single) == len(cables) else Counter(switch for _, switch in cables)
 
 
 def _group(
@@ -107,9 +112,10 @@ def _group(
     }
     tier: Tier[Member] = Tier()
     for member, switches in cables.items():
-        counts: Counter[SeenGroup] = Counter()
+        counts: dict[SeenGroup, int] = {}
         for switch, count in switches.items():
-            counts[group_of[switch]] += count
+            group = group_of[switch]
+            counts[group] = counts.get(group, 0) + count
         if counts:
             tier.cables[member] = counts
             home = tier.homes[member] = max((count, sizes[group], group) for group, count in counts.items())[2]

@@ -14,6 +14,7 @@ from topogitops.repo.cluster import Cluster
 from topogitops.resolve.evidence import described_hosts
 from topogitops.resolve.resolver import Resolution, resolve
 from topogitops.review.diff import Diff, compare
+from topogitops.workflow.progress import step
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Build:
 
 
 def resolve_cluster(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -> Resolution:
+    step(f"{cluster.name}: resolving")
     for source in fresh:
         _require_named_host(inventory, source)
     with cluster.file.locating():
@@ -48,6 +50,7 @@ def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -
     """`fresh` names the sources whose snapshots are new and must be written."""
     resolution = resolve_cluster(cluster, inventory, fresh)
     resolved = replace(inventory, lock=resolution.lock, guids=resolution.guids)
+    step(f"{cluster.name}: rendering")
     with cluster.file.locating():
         rendering = render(resolved)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem
-from topogitops.repo import schemas
+from topogitops.repo import shared_files
 from topogitops.repo.commits import commit_work_tree
 from topogitops.repo.files import WorkTree
 from topogitops.repo.git import Git
@@ -13,13 +13,15 @@ from topogitops.repo.settings_at_head import SettingsAtHead
 from topogitops.review.diff import Diff, views
 from topogitops.workflow.build import Build
 from topogitops.workflow.compare import diff_files
+from topogitops.workflow.progress import step
 
 
 def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
     """cluster.yaml and the files that it names go in too, so that the outputs follow from the commit."""
+    step("Committing")
     git, work_tree, clusters = Git(root), WorkTree(root), [each.cluster for each in builds]
     named = {path for each in clusters for path in (each.paths.config, each.paths.lock, *each.read_side_files().paths)}
-    named.update(path for path in schemas.MODELS if (root / path).is_file())
+    named.update(path for path in shared_files.PATHS if (root / path).is_file())
     if isinstance(read_from := clusters[0].files, SettingsAtHead):
         named = {path for path in named if not read_from.is_held_back(path)}
     outputs = tuple(f"{each.paths.outputs}/" for each in clusters)

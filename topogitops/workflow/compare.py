@@ -15,6 +15,7 @@ from topogitops.repo.files import Files, WorkTree
 from topogitops.repo.paths import ClusterPaths, cluster_names, select_clusters
 from topogitops.repo.revision import Revision
 from topogitops.review.diff import Diff, compare
+from topogitops.workflow.progress import step
 
 
 def diff(root: Path, cluster: str | None, revisions: Sequence[str]) -> list[Diff]:
@@ -73,6 +74,7 @@ def diff_files(before: Files, after: Files, name: str, current: Inventory | None
 def load(files: Files, name: str) -> Inventory | None:
     if name not in cluster_names(files):
         return None
+    step(f"{name}: reading {files}")
     with naming_revision(files):
         return Cluster.open(files, name).load()
 

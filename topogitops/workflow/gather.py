@@ -8,6 +8,7 @@ from pathlib import Path
 
 from topogitops.model.errors import ExternalError, InputError, Problem, Problems
 from topogitops.model.snapshot import Snapshot
+from topogitops.repo import sharded, snapshot_files
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import Files
 from topogitops.repo.paths import select_clusters
@@ -17,6 +18,7 @@ from topogitops.sources.capture import Capture
 from topogitops.sources.cloud.kinds import narrow
 from topogitops.sources.saved import read_saved
 from topogitops.workflow.build import Build, build
+from topogitops.workflow.progress import step
 from topogitops.workflow.routing import route
 
 log = logging.getLogger("topogitops")
@@ -52,6 +54,7 @@ def rediscover(clusters: list[Cluster], scan: Scan, problems: Problems) -> list[
     """A cluster that fails is left out. Nothing is written."""
     if not scan.saved:
         require_live_source(clusters)
+    step("Reading the sources")
     routed = route(read_saved(scan.saved, scan.folder), clusters) if scan.saved else {}
     builds = []
     for cluster in clusters:
@@ -72,9 +75,10 @@ def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
     result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh)
     stored = {name: each for name, each in result.before.snapshots.items() if name not in fresh}
     for source in fresh:
+        folder, later = cluster.paths.snapshot(source), result.inventory.snapshots[source]
         with suppress(InputError):  # a damaged snapshot is mended by this very run
-            if snapshot := cluster.read_snapshot(source):
-                stored[source] = snapshot
+            if files := sharded.read_files(cluster.files, folder):
+                stored[source] = snapshot_files.decode_earlier(folder, files, later, result.changes.writes)
     findings = [each for capture in fresh.values() for each in capture.findings] + result.findings
     return replace(result, before=replace(result.before, snapshots=stored), findings=findings)
 
@@ -85,7 +89,7 @@ def ask_sources(cluster: Cluster, folder: Path, only: Collection[str] | None = N
         if not registry.is_live(source):
             log.info("%s: source %s has no command, so it keeps its snapshot.", cluster.name, source.name)
             continue
-        log.info("%s: asking %s", cluster.name, command.display(source.command) or source.kind)
+        step(f"{cluster.name}: asking {command.display(source.command) or source.kind}")
         with problems:
             try:
                 captures[source.name] = registry.ask(source, folder)

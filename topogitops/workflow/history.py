@@ -9,6 +9,7 @@ from topogitops.repo.files import WorkTree
 from topogitops.repo.paths import ClusterPaths, select_cluster
 from topogitops.repo.revision import Revision
 from topogitops.review.timeline import Commit, Event, State, differences
+from topogitops.workflow.progress import step
 from topogitops.workflow.tracing import Tracer
 
 
@@ -19,7 +20,8 @@ def history(root: Path, cluster: str | None, name: str) -> list[Event]:
     if not commits:
         raise InputError(Problem(f"cluster {paths.name} has no commit yet", "Run `topogitops discover --commit`."))
     tracer, states = Tracer(paths, name), []
-    for commit in commits:
+    for number, commit in enumerate(commits, start=1):
+        step(f"Reading commit {number:,} of {len(commits):,}")
         states.append(tracer.state_at(Revision(repository, commit.id, commit.id[:10])))
     # A commit whose files cannot be read, as after a bad merge, hands its changes to the next.
     readable = [(commit, state) for commit, state in zip(commits, states, strict=True) if state]

@@ -16,12 +16,11 @@ from topogitops.model.inventory import Inventory
 from topogitops.model.snapshot import Snapshot
 from topogitops.render.registry import RENDERERS
 from topogitops.render.slurm.topologies import FIRST_WITH_BLOCKS, FIRST_WITH_RINGS
-from topogitops.repo import changes, config_file, git, session
+from topogitops.repo import changes, config_file, git, session, shared_files
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import WorkTree
 from topogitops.repo.journal import Journal
 from topogitops.repo.paths import ClusterPaths, check_folder_name
-from topogitops.repo.schemas import schema_files
 from topogitops.resolve.descriptions import homonyms
 from topogitops.resolve.evidence import described_hosts
 from topogitops.resolve.instances import name_instances
@@ -32,6 +31,7 @@ from topogitops.sources.saved import read_file, read_saved
 from topogitops.workflow import template
 from topogitops.workflow.build import Build, build
 from topogitops.workflow.gather import ask_sources, snapshots_of
+from topogitops.workflow.progress import step
 from topogitops.workflow.routing import join, refuse_overlap
 
 DEFAULT_OUTPUTS = ("slurm-tree", "node-labels")
@@ -113,6 +113,7 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     if request.node_name_map:
         data = files[f"{paths.folder}/{template.NODE_NAME_MAP}"] = read_file(request.node_name_map, root)
         names = node_name_map.parse(data, request.node_name_map)
+    step("Reading the sources")
     captures = _name_sources(read_saved(request.saved, root))
     choices = template.Choices(
         _sources(request, captures),
@@ -143,7 +144,7 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
 
     choices.example = next(((host.name, host.group) for host in result.inventory.lock.hosts if host.group), None)
     files[paths.config] = template.cluster_yaml(choices).encode()
-    pending = changes.plan(WorkTree(root), files | schema_files())
+    pending = changes.plan(WorkTree(root), files | shared_files.wanted(WorkTree(root)))
     pending.add(result.changes)
     findings = [each for capture in captures.values() for each in capture.findings] + result.findings
     return replace(result, changes=pending, findings=findings + _ghost_warning(result))

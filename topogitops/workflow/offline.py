@@ -8,21 +8,22 @@ from topogitops.model.errors import CheckError, InputError, Problem, Problems, s
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import EMPTY_LOCK, Host
 from topogitops.model.names import short_name
-from topogitops.repo import changes, git, session
+from topogitops.repo import changes, git, session, shared_files
 from topogitops.repo.cluster import Cluster
 from topogitops.repo.files import Files, WorkTree
 from topogitops.repo.paths import select_cluster, select_clusters
 from topogitops.repo.revision import Revision
-from topogitops.repo.schemas import schema_files
 from topogitops.resolve.retire import retire
 from topogitops.workflow.build import Build, build, resolve_cluster, tombstone_warning
 from topogitops.workflow.compare import naming_revision
+from topogitops.workflow.progress import step
 
 
 def _build_all(files: Files, names: list[str]) -> list[Build]:
     builds, problems = [], Problems()
     for name in names:
         with problems:
+            step(f"{name}: reading")
             cluster = Cluster.open(files, name)
             builds.append(build(cluster, cluster.load()))
     problems.raise_any()
@@ -33,7 +34,7 @@ def compile_clusters(root: Path, cluster: str | None) -> list[Build]:
     files = WorkTree(root)
     with session.writing(root) as run:
         builds = _build_all(files, select_clusters(files, cluster))
-        pending = changes.plan(files, schema_files())
+        pending = changes.plan(files, shared_files.wanted(files))
         for each in builds:
             pending.add(each.changes)
         run.journal.apply(pending)
@@ -81,6 +82,7 @@ def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool)
 
 
 def load_inventory(root: Path, cluster: str | None, revision: str | None = None) -> Inventory:
+    step("Reading the cluster")
     files: Files = WorkTree(root) if revision is None else Revision.named(git.existing(root, "--at"), revision)
     with session.reading(root) if revision is None else naming_revision(files):
         inventory = Cluster.open(files, select_cluster(files, cluster)).load()

@@ -21,6 +21,7 @@ from topogitops.workflow.build import Build
 from topogitops.workflow.compare import naming_revision
 from topogitops.workflow.gather import Scan, open_clusters, rediscover
 from topogitops.workflow.guarding import GuardError, refusal_of
+from topogitops.workflow.progress import step
 
 log = logging.getLogger("topogitops")
 
@@ -53,6 +54,7 @@ class Round:
 def propose(root: Path, cluster: str | None, scan: Scan, base: str | None) -> Round:
     remote = Remote(git.existing(root, "--pr"))
     with session.holding(root):
+        step(f"Fetching from {remote.name}")
         base = base or remote.default_branch()
         files = remote.base(base)
         with naming_revision(files):
@@ -91,6 +93,7 @@ class _Proposer:
 
     def publish(self) -> Proposal:
         branch, build = self._branch, self._build
+        step(f"Proposing {branch.name}")
         if not self._may_replace():
             if not build.changes:
                 return Proposal(build, "none", "")

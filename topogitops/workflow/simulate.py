@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from topogitops.model.errors import InputError, Problem, suggest
 from topogitops.simulate import formats
 from topogitops.simulate.fabric import FAULTS, LEAF_FAULTS, Fabric
+from topogitops.workflow.progress import step
 
 # Hosts on one set of leaves, rails, and spines in a pod.
 SHAPES = {"fat-tree": (32, 8, 32), "nvl72": (18, 4, 18)}
@@ -18,6 +19,7 @@ def simulate(
     style = style or ("topograph-model" if shape == "nvl72" else "ibnetdiscover")
     if style == "nvidia-smi" and shape != "nvl72":
         raise InputError(Problem(f"a {shape} has no NVLink domain that spans hosts", "Use the shape nvl72."))
+    step("Cabling")
     fabric = Fabric(hosts or units * unit_hosts, rails or default_rails, unit_hosts, pod_spines=pod_spines)
     counts = _parse_faults(faults)
     _check_room(fabric, counts)

@@ -37,6 +37,7 @@ def simulate(
 
     Try: topogitops simulate nvl72 | topogitops init demo --from - --output slurm-block
     """
+    from topogitops.cli import printing
     from topogitops.workflow import simulate as workflow
 
-    click.echo(workflow.simulate(shape, racks, hosts, rails, style, faults, seed), nl=False)
+    printing.say(workflow.simulate(shape, racks, hosts, rails, style, faults, seed).removesuffix("\n"))

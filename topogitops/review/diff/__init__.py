@@ -48,12 +48,10 @@ def highest(risks: Iterable[Risk]) -> Risk:
 def compare(before: Inventory, after: Inventory, output_paths: Collection[str]) -> Diff:
     """`output_paths` are the files under outputs/CLUSTER that differ."""
     pairing = Pairing(before, after)
-    changes = [
-        *settings.changes(before, after),
-        *hosts.changes(pairing),
-        *domains.changes(pairing),
-        *cables.changes(pairing),
-    ]
+    changes = list(settings.changes(before, after))
+    if before.lock is not after.lock:
+        changes += [*hosts.changes(pairing), *domains.changes(pairing)]
+    changes += cables.changes(pairing)
     outputs = sorted({path.partition("/")[0] for path in output_paths})
     if not outputs:
         changes = [replace(change, risk="none") for change in changes]

@@ -4,21 +4,27 @@ The format has no end mark, but it lists each cable from both ends. That is how 
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Collection, Iterator
+from sys import intern
 from typing import NamedTuple, NoReturn
 
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted
-from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
-from topogitops.sources.cabling.wiring import AGAIN, NO_SWITCH_CURE
+from topogitops.model.snapshot import EdgeCable, Snapshot, Switch
+from topogitops.sources.cabling.wiring import AGAIN, NO_SWITCH_CURE, guid
 from topogitops.sources.capture import Reading, Text
-from topogitops.sources.text import ends, line_at
+from topogitops.sources.text import ends as text_ends
+from topogitops.sources.text import line_at
 
 _REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
 # Patterns start with a newline rather than ^, which lets the regex engine skip ahead. Terminals can eat the tabs.
 _HEADER = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*(\d{{1,4}})[ \t]*"({_REFERENCE})"(?:[ \t]*#[ \t]*"(.*)")?')
 _PORT = re.compile(rf'\n\[(\d{{1,4}})\][^"\n]*+"({_REFERENCE})"\[(\d{{1,4}})\][^"\n]*+"(.*)"[ \t]+lid +\d+[ \t]+(\S+)')
+# The same for a line that is spaced as the tool prints it, in half the time.
+_PLAIN_PORT = re.compile(
+    r'\n\[([0-9]{1,4})\][^"]*+"([SHR]-[^"]*+)"\[([0-9]{1,4})\][^"]*+"([^"]*+)" lid [0-9]++ ([!-~]++)'
+)
 _PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
 _WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
 
@@ -26,15 +32,18 @@ _End = tuple[str, str, str, str, str]  # port, peer's reference, peer's port, pe
 
 
 class _Device(NamedTuple):
-    guid: str
+    reference: str
     description: str
     ports: str
-    ends: dict[str, _End]
     offset: int
+    stop: int
+
+    def __str__(self) -> str:
+        return f"'{self.description}' (0x{self.reference[2:]})"
 
 
 def recognises(text: str) -> bool:
-    sample = ends(text)
+    sample = text_ends(text)
     # An ibsim net file has the same records, but no LIDs.
     header = "lid " in sample and re.search(rf'(?:Switch|Ca|Rt)[ \t]*\d+[ \t]*"{_REFERENCE}"', sample)
     return bool(header) or "# Topology file: generated" in sample
@@ -46,52 +55,87 @@ def parse(text: Text) -> Reading:
 
 
 class _Parser:
+    """A large capture has 800,000 port lines, so each record is converted as it is read, and its text let go."""
+
     def __init__(self, text: str, origin: str) -> None:
-        self.text = "\n" + text
-        if "\n " in self.text or "\n\t" in self.text:
+        # A copy is dear, and a first line that is a comment needs no newline before it.
+        self.text, self.unpadded = (text, True) if text.startswith("#") else ("\n" + text, False)
+        if re.search(r"\n[ \t]", self.text):
             self.text = re.sub(r"\n[ \t]+", "\n", self.text)
         self.origin = origin
         self.devices: dict[str, _Device] = {}
         self.findings: list[Finding] = []
+        self._odd_lines = False
 
     def snapshot(self) -> Snapshot:
-        self._read_records()
-        self._pair_ends()
-        switches = [self._switch(device) for reference, device in self.devices.items() if reference[0] == "S"]
+        switches: dict[str, Switch] = {}
+        unpaired: set[tuple[str, str, str, str]] = set()  # a cable enters at its first end, and leaves at its second
+        for device, ends in self._records():
+            own = device.reference
+            unpaired ^= {
+                (own, port, peer, far) if own < peer else (peer, far, own, port) for port, peer, far, _, _ in ends
+            }
+            if own[0] == "S":
+                switches[own] = _switch(device, ends)
+        self._check_lines()
+        for reference, by_port in self._pair_ends({each for cable in unpaired for each in cable[::2]}).items():
+            if reference in switches:
+                switches[reference] = _switch(self.devices[reference], by_port.values())
         if not switches:
             self._fail(None, "the capture holds no switch", NO_SWITCH_CURE if self.devices else AGAIN)
-        if not any(switch.cable_count for switch in switches):
+        if not any(switch.cable_count for switch in switches.values()):
             self._fail(None, "the capture is cut short: it holds no cable")
-        return Snapshot({switch.id: switch for switch in switches})
+        return Snapshot({switch.id: switch for switch in switches.values()})
+
+    def _line(self, offset: int) -> int:
+        return line_at(self.text, offset) + self.unpadded
 
     def _fail(self, offset: int | None, cause: str, cure: str = AGAIN) -> NoReturn:
-        line = None if offset is None else line_at(self.text, offset)
-        raise InputError(Problem(cause, cure, self.origin, line))
+        raise InputError(Problem(cause, cure, self.origin, None if offset is None else self._line(offset)))
 
-    def _read_records(self) -> None:
-        text, port_lines = self.text, 0
-        for header, following in pairwise([*_HEADER.finditer(text), None]):
-            assert header is not None
+    def _headers(self) -> list[re.Match[str]]:
+        """Respells the GUIDs first, unless each has 16 lower-case digits."""
+        headers = list(_HEADER.finditer(self.text))
+        if re.fullmatch(r"(?:.-[0-9a-f]{16})*+", "".join([header[2] for header in headers])):
+            return headers
+        self.text = re.sub(rf'"{_REFERENCE}"', lambda each: f'{each[0][:3]}{guid(each[0][3:-1])}"', self.text)
+        return list(_HEADER.finditer(self.text))
+
+    def _records(self) -> Iterator[tuple[_Device, list[_End]]]:
+        """Each device once."""
+        headers = self._headers()
+        starts = [*(header.start() for header in headers), len(self.text)]
+        for header, start, stop in zip(headers, starts, starts[1:], strict=False):
             ports, reference, description = header.groups()
-            found: list[_End] = _PORT.findall(text, header.end(), following.start() if following else len(text))
-            port_lines += len(found)
             if description is None:
-                self._fail(header.start(), f"the record of {reference} is cut short: it has no description")
-            by_port = {end[0]: end for end in found}
-            device = _Device(reference[2:].lower().zfill(16), description.strip(), ports, by_port, header.start())
-            if len(by_port) < len(found):
+                self._fail(start, f"the record of {reference} is cut short: it has no description")
+            device = _Device(reference, description.strip(), ports, start, stop)
+            ends = self._ends(device)
+            if len(ends) > 1 and len({end[0] for end in ends}) < len(ends):
                 self._check_port_lines()
-                self._fail(device.offset, f"{self._name(device)} lists a port twice, so a record's first line is lost")
-            first = self.devices.setdefault(reference, device)
-            if first is not device and (first.description, first.ends) != (device.description, device.ends):
+                self._fail(device.offset, f"{device} lists a port twice, so a record's first line is lost")
+            if (first := self.devices.setdefault(reference, device)) is device:
+                yield device, ends
+            elif (first.description, sorted(self._ends(first))) != (device.description, sorted(ends)):
                 self._fail(
                     device.offset,
-                    f"{self._name(device)} has a different record at line {line_at(text, first.offset)}",
+                    f"{device} has a different record at line {self._line(first.offset)}",
                     "The file holds two scans of one subnet, or two devices share a GUID. Give one scan.",
                 )
-        if port_lines != text.count("\n["):
+
+    def _ends(self, device: _Device) -> list[_End]:
+        text, (_, _, _, start, stop) = self.text, device
+        ends, lines = _PLAIN_PORT.findall(text, start, stop), text.count("\n[", start, stop)
+        if len(ends) != lines:
+            ends = _PORT.findall(text, start, stop)
+            self._odd_lines |= len(ends) != lines
+        return ends
+
+    def _check_lines(self) -> None:
+        text, first = self.text, next(iter(self.devices.values()), None)
+        if self._odd_lines or text.count("\n[", 0, first.offset if first else None):
             self._check_port_lines()
-        last_line = _PORT.fullmatch(text, text.rfind("\n"))
+        last_line = _PORT.fullmatch(text, max(text.rfind("\n"), 0))
         if last_line and not _WHOLE_RATE.fullmatch(last_line[5]):
             self._fail(last_line.start(), "the capture is cut short in its last line")
 
@@ -105,63 +149,67 @@ class _Parser:
                 line = self.text[start.start() + 1 : start.start() + 200].partition("\n")[0]
                 self._fail(start.start(), f"this port line is cut short or damaged: {line!r}")
 
-    def _pair_ends(self) -> None:
-        """Checks that the two ends of each cable agree, and adds an end that was left out."""
+    def _pair_ends(self, doubtful: set[str]) -> dict[str, dict[str, _End]]:
+        """These devices' ends by port, with those that were left out. Fails where a cable's two ends disagree."""
         devices = self.devices
         last = next(reversed(devices.values()), None)
-        for reference, device in tuple(devices.items()):
-            for port, peer_reference, peer_port, description, rate in tuple(device.ends.values()):
-                peer = devices.get(peer_reference) or self._absent_record(device, port, peer_reference, description)
-                far = peer.ends.get(peer_port)
+        listed = [device for reference, device in devices.items() if reference in doubtful] if doubtful else []
+        ends = {device.reference: {end[0]: end for end in self._ends(device)} for device in listed}
+        for device in listed:
+            own = device.reference
+            for port, reference, peer_port, description, rate in tuple(ends[own].values()):
+                if reference not in doubtful:
+                    continue
+                peer = devices.get(reference) or self._absent_record(device, port, reference, description)
+                far = ends.setdefault(reference, {}).get(peer_port)
                 if far is None:
                     if peer is last:
-                        cause = f"the capture is cut short: its last record, {self._name(peer)}, lacks port {peer_port}"
+                        cause = f"the capture is cut short: its last record, {peer}, lacks port {peer_port}"
                         self._fail(peer.offset, cause)
-                    peer.ends[peer_port] = (peer_port, reference, port, device.description, rate)
-                elif far[1] != reference or far[2] != port:
+                    ends[reference][peer_port] = (peer_port, own, port, device.description, rate)
+                elif far[1] != own or far[2] != port:
                     self._fail(
                         self._port_offset(device, port),
-                        f"port {port} of {self._name(device)} leads to port {peer_port} of {self._name(peer)}, "
+                        f"port {port} of {device} leads to port {peer_port} of {peer}, "
                         f"which says that it leads to port {far[2]} of {far[1]}",
                         "The fabric changed during the scan, or two devices share a GUID. Capture again.",
                     )
+        return ends
 
     def _absent_record(self, device: _Device, port: str, peer: str, description: str) -> _Device:
         """An aggregation node is part of its switch, so its record says nothing. Any other may have."""
-        if peer[0] != "H" or "Aggregation Node" not in description:
-            absent = {end[1] for each in self.devices.values() for end in each.ends.values()} - self.devices.keys()
+        if peer[0] != "H" or "Aggregation Node" not in description or not re.fullmatch(_REFERENCE, peer):
+            absent = {end[1] for each in self.devices.values() for end in self._ends(each)} - self.devices.keys()
             self._fail(
                 self._port_offset(device, port),
-                f"the capture is cut short or incomplete: port {port} of {self._name(device)} leads to {peer}, "
+                f"the capture is cut short or incomplete: port {port} of {device} leads to {peer[:40]}, "
                 f"which has no record ({counted(len(absent), 'record')} missing in all)",
             )
         message = f"{self.origin} is incomplete: aggregation node {peer} has no record. No host depends on it."
         self.findings[:] = [Finding("partial-capture", message)]
-        return self.devices.setdefault(peer, _Device(peer[2:].lower().zfill(16), description, "1", {}, 0))
+        return self.devices.setdefault(peer, _Device(peer, description, "1", 0, 0))
 
     def _port_offset(self, device: _Device, port: str) -> int:
         return max(device.offset, self.text.find(f"\n[{port}]", device.offset))
 
-    @staticmethod
-    def _name(device: _Device) -> str:
-        return f"'{device.description}' (0x{device.guid})"
 
-    def _switch(self, device: _Device) -> Switch:
-        edges: dict[str, list[EdgeCable]] = {"H": [], "R": []}
-        links: list[Link] = []
-        guid, devices = device.guid, self.devices
-        for port, reference, peer_port, description, rate in device.ends.values():
-            peer = devices[reference]
-            if reference[0] != "S":
-                # ibnetdiscover applies its own --node-name-map to this line, but not to the adapter's record.
-                edges[reference[0]].append((int(port), peer.guid, int(peer_port), rate, description.strip()))
-            elif guid < peer.guid or (peer is device and int(port) <= int(peer_port)):
-                links.append((int(port), peer.guid, int(peer_port), rate))
-        return Switch.model_construct(
-            id=guid,
-            description=device.description,
-            ports=int(device.ports),
-            adapters=sorted(edges["H"]),
-            links=sorted(links),
-            routers=sorted(edges["R"]),
-        )
+def _switch(device: _Device, ends: Collection[_End]) -> Switch:
+    """A cable between switches goes to the end that sorts first. H and R sort before S."""
+    own = device.reference
+    links = [
+        (int(port), intern(peer[2:]), int(far), intern(rate))
+        for port, peer, far, _, rate in ends
+        if peer > own or (peer == own and int(port) <= int(far))
+    ]
+    edges: dict[str, list[EdgeCable]] = {"H": [], "R": []}
+    for port, peer, far, description, rate in [end for end in ends if end[1] < "S"]:
+        # ibnetdiscover applies its own --node-name-map to this line, but not to the adapter's record.
+        edges[peer[0]].append((int(port), peer[2:], int(far), intern(rate), description.strip()))
+    return Switch.model_construct(
+        id=intern(own[2:]),
+        description=device.description,
+        ports=int(device.ports),
+        adapters=sorted(edges["H"]),
+        links=sorted(links),
+        routers=sorted(edges["R"]),
+    )
