@@ -12,4 +12,7 @@ def main() -> None:
     gc.disable()
     # As an exception, so that a source's command is stopped with us.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    topogitops()
+    try:
+        topogitops()
+    finally:
+        gc.freeze()  # or Python would still collect as it exits

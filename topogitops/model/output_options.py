@@ -15,6 +15,7 @@ from topogitops.model.kubernetes_options import (
     SlinkyOptions,
     VolcanoOptions,
 )
+from topogitops.model.lock import Host
 from topogitops.model.settings import OutputOptions, Selection
 from topogitops.model.slurm_options import SlurmBlockOptions, SlurmTreeOptions, SlurmYamlOptions, Topology
 
@@ -39,6 +40,10 @@ class SlurmTopology(NamedTuple):
 
     def keeps(self, host: str) -> bool:
         return all(selection.keeps_host(host) for selection in self.selections)
+
+    def among(self, hosts: list[Host]) -> list[Host]:
+        keeps_all = all(selection.keeps_all for selection in self.selections)
+        return hosts if keeps_all else [host for host in hosts if self.keeps(host.name)]
 
 
 class Outputs(Record):

@@ -41,8 +41,8 @@ def place_blocks(lock: Lock, inventory: Inventory, previous: list[Block]) -> tup
     findings: list[Finding] = []
     for topology in sorted(config.outputs.block_topologies(), key=lambda topology: topology.layout):
         units: defaultdict[_Unit, list[Host]] = defaultdict(list)
-        for host in lock.hosts:
-            if (domain := host.domain_by(config.domains.by)) and topology.keeps(host.name):
+        for host in topology.among(lock.hosts):
+            if domain := host.domain_by(config.domains.by):
                 units[domain, host.sub_domain].append(host)
         runs = _runs([block for block in previous if block.layout == topology.layout])
         order = [] if any(sub_domain for _, sub_domain in units) else _site_order(inventory, topology)

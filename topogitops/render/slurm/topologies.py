@@ -49,7 +49,7 @@ def units_of(inventory: Inventory, topology: SlurmTopology) -> Units:
         return Units()
     if topology.options.kind == "imported":
         return _imported(inventory, topology)
-    hosts = [host for host in inventory.lock.hosts if topology.keeps(host.name)]
+    hosts = topology.among(inventory.lock.hosts)
     too_long = {host.name for host in hosts if len(trailing_digits(host.name)) > MAX_TRAILING_DIGITS}
     hosts = [host for host in hosts if host.name not in too_long]
     if not hosts:

@@ -4,14 +4,13 @@ The format has no end mark, but it lists each cable from both ends. That is how 
 """
 
 import re
-from collections.abc import Collection, Iterator
-from sys import intern
-from typing import NamedTuple, NoReturn
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple, NoReturn, TypeVar
 
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.finding import Finding
 from topogitops.model.names import counted
-from topogitops.model.snapshot import EdgeCable, Snapshot, Switch
+from topogitops.model.snapshot import EdgeCable, Link, Snapshot, Switch
 from topogitops.sources.cabling.wiring import AGAIN, NO_SWITCH_CURE, guid
 from topogitops.sources.capture import Reading, Text
 from topogitops.sources.text import ends as text_ends
@@ -28,7 +27,18 @@ _PLAIN_PORT = re.compile(
 _PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
 _WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
 
+_Value = TypeVar("_Value")
 _End = tuple[str, str, str, str, str]  # port, peer's reference, peer's port, peer's description, rate
+
+
+class _Converted(dict[str, _Value]):
+    """Texts that repeat are converted once, and their cables share the result. It is quicker than functools.cache."""
+
+    def __init__(self, convert: Callable[[str], _Value]) -> None:
+        self._convert = convert
+
+    def __missing__(self, text: str) -> _Value:
+        return self.setdefault(text, self._convert(text))
 
 
 class _Device(NamedTuple):
@@ -66,6 +76,8 @@ class _Parser:
         self.devices: dict[str, _Device] = {}
         self.findings: list[Finding] = []
         self._odd_lines = False
+        self._numbers, self._rates = _Converted(int), _Converted(str)
+        self._switch_ids = _Converted(lambda reference: reference[2:])
 
     def snapshot(self) -> Snapshot:
         switches: dict[str, Switch] = {}
@@ -76,11 +88,11 @@ class _Parser:
                 (own, port, peer, far) if own < peer else (peer, far, own, port) for port, peer, far, _, _ in ends
             }
             if own[0] == "S":
-                switches[own] = _switch(device, ends)
+                switches[own] = self._switch(device, ends)
         self._check_lines()
         for reference, by_port in self._pair_ends({each for cable in unpaired for each in cable[::2]}).items():
             if reference in switches:
-                switches[reference] = _switch(self.devices[reference], by_port.values())
+                switches[reference] = self._switch(self.devices[reference], by_port.values())
         if not switches:
             self._fail(None, "the capture holds no switch", NO_SWITCH_CURE if self.devices else AGAIN)
         if not any(switch.cable_count for switch in switches.values()):
@@ -192,24 +204,22 @@ class _Parser:
     def _port_offset(self, device: _Device, port: str) -> int:
         return max(device.offset, self.text.find(f"\n[{port}]", device.offset))
 
-
-def _switch(device: _Device, ends: Collection[_End]) -> Switch:
-    """A cable between switches goes to the end that sorts first. H and R sort before S."""
-    own = device.reference
-    links = [
-        (int(port), intern(peer[2:]), int(far), intern(rate))
-        for port, peer, far, _, rate in ends
-        if peer > own or (peer == own and int(port) <= int(far))
-    ]
-    edges: dict[str, list[EdgeCable]] = {"H": [], "R": []}
-    for port, peer, far, description, rate in [end for end in ends if end[1] < "S"]:
-        # ibnetdiscover applies its own --node-name-map to this line, but not to the adapter's record.
-        edges[peer[0]].append((int(port), peer[2:], int(far), intern(rate), description.strip()))
-    return Switch.model_construct(
-        id=intern(own[2:]),
-        description=device.description,
-        ports=int(device.ports),
-        adapters=sorted(edges["H"]),
-        links=sorted(links),
-        routers=sorted(edges["R"]),
-    )
+    def _switch(self, device: _Device, ends: Collection[_End]) -> Switch:
+        """A cable between switches goes to the end that sorts first. H and R sort before S."""
+        own, number, switch_id, shared = device.reference, self._numbers, self._switch_ids, self._rates
+        edges: dict[str, list[EdgeCable]] = {"H": [], "R": []}
+        links: list[Link] = []
+        for port, peer, far, description, rate in ends:
+            if peer < "S":
+                # ibnetdiscover applies its own --node-name-map to this line, but not to the adapter's record.
+                edges[peer[0]].append((number[port], peer[2:], number[far], shared[rate], description.strip()))
+            elif peer > own or (peer == own and number[port] <= number[far]):
+                links.append((number[port], switch_id[peer], number[far], shared[rate]))
+        return Switch.model_construct(
+            id=switch_id[own],
+            description=device.description,
+            ports=number[device.ports],
+            adapters=sorted(edges["H"]),
+            links=sorted(links),
+            routers=sorted(edges["R"]),
+        )
