@@ -227,3 +227,12 @@ def test_the_corpus_hwloc_files(corpus):
             expected[key] for key in ("packages", "numa_nodes", "cores", "pus")
         ]
         assert profile.path(0, 1).startswith("NV") == ("NVLinkBandwidth" in expected["distance_matrices"])
+
+
+def test_a_header_may_have_tabs_within_its_names_or_lack_a_column():
+    def profile(text):
+        (only,) = read_capture(text.encode(), "n1.txt", "n1.txt").snapshot.profiles.values()
+        return only
+
+    assert profile(topo().replace(" Affinity", "\tAffinity")) == profile(topo())
+    assert [(gpu.cpus, gpu.numa) for gpu in profile("\tGPU0\tNUMA Affinity\nGPU0\t X \t1\n").gpus] == [(None, "1")]

@@ -12,6 +12,7 @@ from math import prod
 from topogitops.model.names import in_order, trailing_digits
 
 MAX_NAMES = 1_000_000
+TOO_MANY = f"its host lists together stand for more than {MAX_NAMES:,} names"
 _MAX_TEXT = 1000  # of one name
 _MAX_RANGE = 65_536  # Slurm's limit
 _ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^\[\],\s])+")

@@ -83,8 +83,7 @@ def _refuse_too_many(owners: Iterable[str], origin: str) -> None:
         with suppress(ValueError):
             names += hostlist.count(owner)
     if names > hostlist.MAX_NAMES:
-        cause = f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names"
-        raise InputError(Problem(cause, file=origin))
+        raise InputError(Problem(hostlist.TOO_MANY, file=origin))
 
 
 def _expand(text: str) -> list[str]:

@@ -23,7 +23,7 @@ def parse(path: str, text: str, open_include: Opener) -> SlurmConf:
         if first == "nodename" and pairs[first].upper() != "DEFAULT":
             try:
                 if len(nodes) + hostlist.count(pairs[first]) > hostlist.MAX_NAMES:
-                    raise ValueError(f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names")
+                    raise ValueError(hostlist.TOO_MANY)
                 nodes.update(hostlist.expand(pairs[first]))
             except ValueError as error:
                 raise InputError(Problem(str(error), file=file, line=number)) from None

@@ -97,7 +97,7 @@ class _Reader:
         if self._values > _MAX_VALUES:
             return f"it stands for more than {_MAX_VALUES:,} values, counting each use of an alias"
         if self._names > hostlist.MAX_NAMES:
-            return f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names"
+            return hostlist.TOO_MANY
         return _TOO_DEEP if depth > _MAX_DEPTH else None
 
     def _read_mapping(self, node: MappingNode, at: KeyPath, depth: int) -> dict[str, object]:

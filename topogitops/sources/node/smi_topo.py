@@ -9,7 +9,9 @@ from topogitops.sources.node.output import UNNAMED, Output, Reader, Report
 _CURE = "Save all that `nvidia-smi topo -m` prints, straight to a file."
 # A log that lost its escape characters still shows the rest of the header's underline.
 _UNDERLINE = re.compile(r"(?:\^\[|\\e|\\033|\\x1b|\ufffd)?\[[04]m")
-_HEADER = r"(?:\|[ \w]*\|)?[ \t]*(?:\S{0,4}\[4m)?GPU0[ \t|]+(?:GPU1|NIC0|CPU Affinity|[a-z]\w+\d)\b"
+_HEADER = (
+    r"(?:\|[ \w]*\|)?[ \t]*(?:\S{0,4}\[4m)?GPU0[ \t|]+(?:GPU1|NIC0|(?:CPU|NUMA)[ \t]+Affinity|GPU NUMA ID|[a-z]\w+\d)\b"
+)
 _AFFINITIES = {"CPU Affinity": "cpus", "NUMA Affinity": "numa", "GPU NUMA ID": "own_numa"}
 _AFFINITY = re.compile("|".join(_AFFINITIES))
 _NUMBERS = re.compile(r"N/A|\d+(?:[-,]\d+)*")
@@ -22,7 +24,7 @@ def _read(output: Output) -> Report:
     first, *more = (index for index, row in enumerate(output.rows) if re.match(rf"[ \t]*+{_HEADER}", row))
     if more:
         raise output.error(more[0], "a second matrix starts here, with nothing to tell the hosts apart", _CURE)
-    header = rows[first][rows[first].index("GPU0") :]
+    header = " ".join(rows[first][rows[first].index("GPU0") :].split())
     devices = _AFFINITY.split(header)[0].split()
     affinities = [_AFFINITIES[name] for name in _AFFINITY.findall(header)]
     count = sum(bool(re.fullmatch(r"GPU\d+", name)) for name in devices)

@@ -23,10 +23,10 @@ _SWITCH_TIERS = (
     r"(leaf|tor)(switch)?|switch",
     r"(spine|agg(regation)?)(switch)?",
     "superspine",
-    "(core|root)(switch)?",
+    "(core|root)(switch)?|datacenter",
 )
 _PLACE_TIERS = ("rack", "su|scalableunit", "row", "pod", "hall|room", "zone")
-_DOMAIN = re.compile(r"(nvlink|nvl|nvl72|gpu|accelerator(topographrun)?)?(domain|clique)|nvlink|block")
+_DOMAIN = re.compile(r"(nvlink|nvl|nvl72|gpu|accelerator(topographrun)?)?(domain|clique)|nvlink")
 _SUB_DOMAIN = re.compile(r"(nvlink|nvl|accelerator(topographrun)?)?subdomain")
 _NOTHING = frozenset({"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "none", "null"})
 # What a spreadsheet leaves of a formula that failed, and of a name such as 1E3 that it took for a number.
@@ -107,6 +107,11 @@ def _find_header(text: str) -> _Header | None:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
             keys = [_key(cell) if len(cell) < 50 and "{" not in cell and ":" not in cell else "" for cell in cells]
             host, tiers, domain = _find(_HOST, keys) or _find("name", keys), _tier_columns(keys), _find(_DOMAIN, keys)
+            # Slurm's word for a domain is Topograph's for a leaf.
+            if not _find(_SWITCH_TIERS[0], keys) and _find(_SWITCH_TIERS[1], keys):
+                tiers = _find("block", keys) + tiers
+            elif not domain:
+                domain = _find("block", keys)
             if host and (tiers or domain):
                 return _Header(number, delimiter, cells, host, tiers, domain, _find(_SUB_DOMAIN, keys))
     return None

@@ -69,7 +69,7 @@ class Reader:
         except ValueError as error:
             self.fail(line, str(error))
         if self._names > hostlist.MAX_NAMES:
-            self.fail(line, f"its host lists together stand for more than {hostlist.MAX_NAMES:,} names")
+            self.fail(line, hostlist.TOO_MANY)
         return hostlist.expand(text) if text else []
 
     def hosts(self, text: str | None, line: int | None) -> list[str]:

@@ -36,8 +36,7 @@ def parse(text: Text) -> Reading:
     for number, pairs in records(text.content, reader):
         first = next(iter(pairs))
         if first in units:
-            nodes = None if pairs.get("nodes") == "(null)" else pairs.get("nodes")
-            units[first].append(Unit(pairs[first], nodes, pairs.get("switches"), number))
+            units[first].append(Unit(pairs[first], pairs.get("nodes"), pairs.get("switches"), number))
             if "level" in pairs and pairs["level"] != "0" and not pairs.get("switches"):
                 reader.fail(number, f"this line is cut short: switch {pairs[first]} lists no switch below it")
         if first == "blocksizes":
@@ -71,7 +70,7 @@ def parse(text: Text) -> Reading:
 
 
 def records(content: str, reader: Reader) -> Iterator[tuple[int, dict[str, str]]]:
-    started = False
+    started, last_line = False, content.count("\n") + 1  # which is empty, unless the file lacks its last newline
     for number, line in _logical_lines(without_prompts(content), reader):
         if re.match(r"include\s", line, re.I):
             reader.fail(number, "the file includes another", "Join them, or give `scontrol show topology`.")
@@ -90,8 +89,8 @@ def records(content: str, reader: Reader) -> Iterator[tuple[int, dict[str, str]]
             if key in pairs or key not in map(str.lower, known):
                 cure = suggest(pair[1], known, f"The keys here are {', '.join(known)}.")
                 reader.fail(number, f"'{pair[1]}' is set twice" if key in pairs else f"unknown key '{pair[1]}'", cure)
-            pairs[key] = pair[2] or pair[3] or ""
-        if pairs[next(reversed(pairs))].endswith(","):
+            pairs[key] = (pair[2] or pair[3] or "").replace("(null)", "")  # scontrol's word for none
+        if line.endswith(",") and number == last_line:  # elsewhere it is a slip that Slurm accepts
             reader.fail(number, "this line is cut short: it ends with a comma")
         yield number, pairs
 
