@@ -119,21 +119,20 @@ def test_the_strigger_recipe_starts_a_discovery(site, tmp_path):
     """The server is in the controller's network namespace, where its usual port is free."""
     site.init(racks(2, 2)).commit()
     manual = (PROJECT / "docs/delivery.md").read_text()
-    recipe = re.findall(
+    (recipe,) = re.findall(
         "^sudo -u slurm (strigger .*)", manual.replace("=/etc", f"={PROJECT}/deploy/deb/root/etc"), re.M
     )
-    capture = site.save(racks(2, 2))
+    capture = site.save(racks(2, 3))
     with controller(tmp_path, HOSTS) as slurm, (tmp_path / "serve.log").open("w+") as log:
         command = slurm.inside(*COMMAND, "-C", site.root, "serve", "--delay=0", "--from", capture)
         server = Server(subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True), log)
         server.http.close()
         try:
-            assert [slurm.ask(*shlex.split(line)) for line in recipe] == ["", ""]
+            assert slurm.ask(*shlex.split(recipe)) == ""
             slurm.ask("scontrol", "update", "NodeName=r1n01", "State=DOWN", "Reason=repair")
-            for size, event in ((3, ["update", "NodeName=r1n01", "State=RESUME"]), (4, ["reconfigure"])):
-                site.save(racks(2, size))
-                slurm.ask("scontrol", *event)
-                eventually(lambda size=size: f"r2n[01-0{size}]" in site.topology_conf.read_text())
-            assert slurm.ask("strigger", "--get").count("PERM") == 2
+            slurm.ask("scontrol", "update", "NodeName=r1n01", "State=RESUME")
+            eventually(lambda: site.git("rev-list", "--count", "HEAD") == "2")
+            assert "r2n[01-03]" in site.topology_conf.read_text()
+            assert "PERM" in slurm.ask("strigger", "--get")
         finally:
             server.kill()
