@@ -20,7 +20,7 @@ PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _ROOT = os.geteuid() == 0
 _UNSHARE = ["unshare", "-nu"] if _ROOT else ["unshare", "-cnu", "--keep-caps"]
 # Name resolution fails without a second address, and the controller binds the address of its host name.
-_START = "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && hostname localhost"
+_START = "ulimit -c 0 && ip link set lo up && ip addr add 127.0.0.2/8 dev lo && hostname localhost"
 _COMPLAINTS = re.compile(r"lack access|Invalid hostnames|Multiple leaf|Ignoring children|TOPOLOGY: warning|fatal")
 
 
