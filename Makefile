@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example sdks test lint benchmark
+.PHONY: example sdks test lint docs benchmark
 
 example: .venv/installed
 	$(BIN)/topogitops discover --cluster example --from inventories/example/capture.txt
@@ -21,6 +21,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# After a change to a command or a model.
+docs: .venv/installed
+	$(BIN)/topogitops compile
+	$(BIN)/python docs/reference/generate.py
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py

@@ -3,9 +3,10 @@
 import gzip
 
 import pytest
-from samples import CAPTURES, SIDE_FILES, read
 
 from topogitops.model.errors import InputError
+
+from samples import CAPTURES, SIDE_FILES, read
 
 TEXTS = CAPTURES | {name: text for name, (text, _) in SIDE_FILES.items()}
 PROMPTS = ["$", "[root@head ~]#", "me@head:~/site$", "(base) me@head:~$", "me@mac site %", "bash-5.1$", r"PS C:\a b>"]

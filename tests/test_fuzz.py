@@ -12,15 +12,15 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
-from mutations import mutate
-from samples import CABLES, CAPTURES, SIDE_FILES, read
 
 from topogitops.cli.commands import topogitops
 from topogitops.model import hostlist
 from topogitops.model.errors import TopogitopsError
 
 from fake_clouds import MACHINES, Aws
+from mutations import mutate
 from node_outputs import prefixed, query, topo
+from samples import CABLES, CAPTURES, SIDE_FILES, read
 from support import ALL_OUTPUTS, Site
 
 SCALE = int(os.environ.get("TOPOGITOPS_FUZZ", 1))

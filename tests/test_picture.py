@@ -166,3 +166,15 @@ def test_a_hostile_description_stays_text_in_graphviz(site):
 def test_graphviz_takes_a_group_of_thousands():
     inventory = Model(small_fabric(), declared={"hosts": [{"names": "cpu[0001-4000]"}]}).inventory
     assert "cpu4000" in graphviz(picture.dot(inventory, ()), "svg")
+
+
+def test_show_marks_what_changed_since_head_or_in_a_commit(site):
+    def marks(*options):
+        return "went missing" in site.run("show", "--format=html", *options).stdout
+
+    site.init()
+    assert not marks()
+    site.commit().discover(power_off(small_fabric(), "gpu00003"))
+    assert marks() and not marks("--at=HEAD")
+    site.commit()
+    assert not marks() and marks("--at=HEAD")

@@ -2,13 +2,13 @@
 
 import errno
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
-from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
+from topogitops.cli import completion
+from topogitops.cli.scope import Scope, scope_of
 from topogitops.model.errors import InputError, Problem, TopogitopsError
 
 Arguments = ParamSpec("Arguments")
@@ -20,40 +20,29 @@ from_option = click.option(
     "saved",
     metavar="[SOURCE=]PATH",
     multiple=True,
+    shell_complete=completion.files,
     help="Saved output of a source: a file, a .gz, a folder, or - for standard input. Repeatable.",
 )
 
 
-@dataclass
-class Scope:
-    folder: Path
-    cluster: str | None = None
-
-    @property
-    def root(self) -> Path:
-        from topogitops.repo.paths import find_root
-
-        return find_root(self.folder) if self.folder.is_dir() else self.folder
-
-
-def _scope(context: click.Context) -> Scope:
-    scope: Scope = context.meta.setdefault("topogitops.scope", Scope(Path.cwd()))
-    return scope
-
-
 def _enter_folders(context: click.Context, _option: click.Parameter, folders: tuple[str, ...]) -> None:
-    scope = _scope(context)
+    scope = scope_of(context)
     scope.folder = scope.folder.joinpath(*folders).resolve()
 
 
 def _pick_cluster(context: click.Context, _option: click.Parameter, name: str | None) -> None:
     if name is not None:
-        _scope(context).cluster = name
+        scope_of(context).cluster = name
 
 
 def scope_options(command: Command) -> Command:
     cluster = click.option(
-        "--cluster", metavar="NAME", expose_value=False, callback=_pick_cluster, help="Work on this cluster alone."
+        "--cluster",
+        metavar="NAME",
+        expose_value=False,
+        callback=_pick_cluster,
+        shell_complete=completion.clusters,
+        help="Work on this cluster alone.",
     )
     folder = click.option(
         "-C",
@@ -77,7 +66,7 @@ def scoped(body: Callable[Concatenate[Scope, Arguments], None]) -> Callable[Argu
         context = click.get_current_context()
         context.with_resource(terminal.progress_messages())
         try:
-            body(_scope(context), *args, **kwargs)
+            body(scope_of(context), *args, **kwargs)
         except TopogitopsError as error:
             printing.problems(error.problems)
             context.exit(error.exit_code)

@@ -85,7 +85,7 @@ class DeclaredHosts(Settings):
 class DeclaredSwitch(Settings):
     """A switch that no source sees. It is a group of its own."""
 
-    name: GroupName
+    name: GroupName = Field(description="The name that schedulers see.")
     parent: Text | None = Field(default=None, description="The declared switch or discovered group above it.")
     children: tuple[Text, ...] = Field(
         default=(), description="Declared switches below it, or discovered groups whose whole fabric it joins."
@@ -102,14 +102,14 @@ class Declared(Settings):
 class ClusterConfig(Settings):
     """A cluster's sources, selection, pins and outputs."""
 
-    format_version: int = Field(ge=1, le=FORMAT_VERSION)
+    format_version: int = Field(ge=1, le=FORMAT_VERSION, description="The version of this file's format.")
     slurm_version: Annotated[str, AfterValidator(slurm_release)] = Field(
         default=DEFAULT_SLURM_VERSION, description="The oldest Slurm that reads the outputs."
     )
     slurm_conf: Text | None = Field(
         default=None, description="A slurm.conf in this repository, relative to cluster.yaml, to check node names with."
     )
-    sources: tuple[Source, ...] = Field(default=(), description="Where the topology comes from, one per subnet.")
+    sources: tuple[Source, ...] = Field(default=(), description="Where the topology comes from.")
     hosts: Selection = Field(default=Selection(), description="The discovered hosts that belong to this cluster.")
     naming: Naming = Naming()
     domains: Domains = Domains()

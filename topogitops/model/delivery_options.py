@@ -10,14 +10,14 @@ from topogitops.model.settings import Settings
 
 
 class ArgoCd(Settings):
-    namespace: DnsLabel = "argocd"
+    namespace: DnsLabel = Field(default="argocd", description="Where Argo CD runs.")
     controller_account: DnsName = Field(
         default="argocd-application-controller", description="The service account that Argo CD applies with."
     )
 
 
 class Flux(Settings):
-    namespace: DnsLabel = "flux-system"
+    namespace: DnsLabel = Field(default="flux-system", description="Where Flux runs.")
     secret: DnsName | None = Field(default=None, description="The Secret with the repository's credentials.")
 
 
@@ -25,11 +25,13 @@ class Delivery(Settings):
     """Renders the objects that make Argo CD or Flux apply the Kubernetes outputs."""
 
     repository: str = Field(description="The URL that the controller clones.")
-    branch: str = Field(default="main", pattern=r"^[^\s~^:?*\[\\]+$")
+    branch: str = Field(default="main", description="The branch that is applied.", pattern=r"^[^\s~^:?*\[\\]+$")
     path: str = Field(
         default="", description="The topology repository's folder in that repository, if it is not the top."
     )
-    controllers: tuple[Literal["argocd", "flux"], ...] = Field(default=("argocd", "flux"), min_length=1)
+    controllers: tuple[Literal["argocd", "flux"], ...] = Field(
+        default=("argocd", "flux"), min_length=1, description="Those to render objects for."
+    )
     admission_policy: bool = Field(
         default=False, description="Let the controller change nothing of a Node but our labels. Needs Kubernetes 1.30."
     )

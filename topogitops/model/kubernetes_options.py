@@ -25,8 +25,12 @@ class Kubernetes(Settings):
         default=(),
         description="Label keys, nearest tier first; further tiers get no label. Default: fabric.topograph.run/tier-N.",
     )
-    domain_label: OwnLabelKey = "accelerator.topograph.run/domain"
-    sub_domain_label: OwnLabelKey = "accelerator.topograph.run/sub-domain"
+    domain_label: OwnLabelKey = Field(
+        default="accelerator.topograph.run/domain", description="The key for the NVLink domain."
+    )
+    sub_domain_label: OwnLabelKey = Field(
+        default="accelerator.topograph.run/sub-domain", description="The key for the sub-domain."
+    )
     domain_owner: LabelKey | None = Field(
         default=None,
         description="A label that something else writes, such as nvidia.com/gpu.clique. It replaces both of ours.",
@@ -107,8 +111,8 @@ class VolcanoOptions(LevelOptions):
 class SlinkyOptions(OutputOptions):
     """A ConfigMap for Slurm on Kubernetes."""
 
-    namespace: DnsLabel = "slurm"
-    name: DnsName = "slurm-topology"
+    namespace: DnsLabel = Field(default="slurm", description="The ConfigMap's namespace.")
+    name: DnsName = Field(default="slurm-topology", description="The ConfigMap's name.")
     topology: Literal["slurm-tree", "slurm-block", "slurm-yaml"] = Field(
         default="slurm-tree", description="The output whose file, and options if it is enabled, the ConfigMap takes."
     )

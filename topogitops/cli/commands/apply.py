@@ -2,7 +2,8 @@
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()

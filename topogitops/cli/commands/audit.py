@@ -4,12 +4,20 @@ import json
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 from topogitops.model.finding import SEVERITIES
 
 
 @click.command()
-@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    show_default=True,
+    help="How to print it.",
+)
 @click.option(
     "--fail-on",
     type=click.Choice([*SEVERITIES, "never"]),

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()

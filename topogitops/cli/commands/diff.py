@@ -4,12 +4,21 @@ import json
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()
 @click.argument("revisions", metavar="[REV [REV]]", nargs=-1)
-@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    show_default=True,
+    help="How to print it.",
+)
 @click.option("--exit-code", is_flag=True, help="Exit 1 if anything changed.")
 @scoped
 def diff(scope: Scope, revisions: tuple[str, ...], style: str, exit_code: bool) -> None:
@@ -32,8 +41,10 @@ def diff(scope: Scope, revisions: tuple[str, ...], style: str, exit_code: bool) 
 
 
 @click.command()
-@click.argument("name", metavar="HOST|SWITCH")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.argument("name", metavar="HOST|SWITCH", shell_complete=completion.hosts)
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
+)
 @scoped
 def history(scope: Scope, name: str, style: str) -> None:
     """List the commits that changed a host or a switch, newest first."""

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from topogitops.cli.context import Scope, from_option, scoped
+from topogitops.cli.context import from_option, scoped
+from topogitops.cli.scope import Scope
 
 if TYPE_CHECKING:
     from topogitops.workflow.gather import Scan

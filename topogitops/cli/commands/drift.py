@@ -4,7 +4,9 @@ import json
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()
@@ -12,13 +14,21 @@ from topogitops.cli.context import Scope, scoped
     "--from",
     "saved",
     metavar="PATH",
+    shell_complete=completion.files,
     multiple=True,
     help="Saved output of kubectl or scontrol: a file, a .gz, a folder, or -. Nothing live is then asked. Repeatable.",
 )
 @click.option("--only", type=click.Choice(["slurm", "kubernetes"]), help="Check just this.")
-@click.option("--kubeconfig", metavar="FILE", help="[default: $KUBECONFIG, ~/.kube/config, or the pod's account]")
+@click.option(
+    "--kubeconfig",
+    metavar="FILE",
+    shell_complete=completion.files,
+    help="How to reach Kubernetes.  [default: $KUBECONFIG, ~/.kube/config, or the pod's account]",
+)
 @click.option("--context", metavar="NAME", help="The kubeconfig's context.  [default: its current one]")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
+)
 @scoped
 def drift(
     scope: Scope, saved: tuple[str, ...], only: str | None, kubeconfig: str | None, context: str | None, style: str

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from topogitops.cli.context import Scope, from_option, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import from_option, scoped
+from topogitops.cli.scope import Scope
 
 if TYPE_CHECKING:
     from topogitops.workflow.ci import CiPlan
@@ -13,12 +15,28 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("name", required=False)
 @from_option
-@click.option("--source", "source_kind", metavar="KIND", help="Set up a live source, such as ibnetdiscover or aws.")
+@click.option(
+    "--source",
+    "source_kind",
+    metavar="KIND",
+    shell_complete=completion.sources,
+    help="Set up a live source, such as ibnetdiscover or aws.",
+)
 @click.option("--command", metavar="TEXT", help="The live source's command, such as 'ssh ufm sudo ibnetdiscover'.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A setting of the live source. Repeatable.")
-@click.option("--node-name-map", metavar="FILE", help="Name devices by GUID. The file is copied in.")
 @click.option(
-    "--output", "outputs", metavar="KIND", multiple=True, help="Repeatable.  [default: slurm-tree, node-labels]"
+    "--node-name-map",
+    metavar="FILE",
+    shell_complete=completion.files,
+    help="Name devices by GUID. The file is copied in.",
+)
+@click.option(
+    "--output",
+    "outputs",
+    metavar="KIND",
+    shell_complete=completion.outputs,
+    multiple=True,
+    help="What to compile. Repeatable.  [default: slurm-tree, node-labels]",
 )
 @click.option("--slurm-version", metavar="V", help="The oldest Slurm that reads the outputs.  [default: 25.05]")
 @click.option(

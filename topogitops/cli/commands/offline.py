@@ -2,7 +2,9 @@
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command("compile")
@@ -21,7 +23,7 @@ def compile_(scope: Scope, check: bool) -> None:
 
 
 @click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.argument("paths", metavar="[PATH]...", shell_complete=completion.files, nargs=-1)
 @scoped
 def validate(scope: Scope, paths: tuple[str, ...]) -> None:
     """Check schemas, references and canonical form, offline.
@@ -38,7 +40,7 @@ def validate(scope: Scope, paths: tuple[str, ...]) -> None:
 
 
 @click.command()
-@click.argument("hosts", metavar="HOSTLIST", nargs=-1, required=True)
+@click.argument("hosts", metavar="HOSTLIST", shell_complete=completion.hosts, nargs=-1, required=True)
 @click.option("--forget", is_flag=True, help="Drop the tombstone too, for a Node that is gone.")
 @scoped
 def retire(scope: Scope, hosts: tuple[str, ...], forget: bool) -> None:

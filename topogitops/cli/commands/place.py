@@ -4,7 +4,8 @@ import json
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()
@@ -12,7 +13,9 @@ from topogitops.cli.context import Scope, scoped
 @click.option("--free", metavar="HOSTLIST", help="The hosts to choose from.  [default: all that are present]")
 @click.option("--gpus-per-host", metavar="N", type=click.IntRange(1), help="For hosts whose GPUs no source counts.")
 @click.option("--order", metavar="HOSTLIST", help="Print these hosts in ring order, as a hostfile.")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
+)
 @scoped
 def place(
     scope: Scope, gpus: int | None, free: str | None, gpus_per_host: int | None, order: str | None, style: str

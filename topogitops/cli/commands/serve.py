@@ -4,11 +4,18 @@ from pathlib import Path
 
 import click
 
-from topogitops.cli.context import Scope, from_option, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import from_option, scoped
+from topogitops.cli.scope import Scope
 
 _SECONDS = click.FloatRange(0, 30 * 86_400)
 _PERIOD = click.FloatRange(0, 30 * 86_400, min_open=True)
-_kubeconfig_option = click.option("--kubeconfig", metavar="FILE", help="[default: the pod's account, else kubectl's]")
+_kubeconfig_option = click.option(
+    "--kubeconfig",
+    metavar="FILE",
+    shell_complete=completion.files,
+    help="How to reach Kubernetes.  [default: the pod's account, else kubectl's]",
+)
 
 
 def _file(scope: Scope, path: str | None) -> Path | None:
@@ -24,10 +31,14 @@ def _file(scope: Scope, path: str | None) -> Path | None:
 )
 @click.option("--interval", metavar="SECONDS", type=_PERIOD, help="Also discover at the start, and then so often.")
 @click.option("--bind", "address", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="An IP address.")
-@click.option("--port", metavar="N", type=click.IntRange(0, 65_535), default=49021, help="[default: 49021]")
+@click.option(
+    "--port", metavar="N", type=click.IntRange(0, 65_535), default=49021, help="0 takes any free one.  [default: 49021]"
+)
 @click.option("--no-token", is_flag=True, help="Listen beyond loopback though TOPOGITOPS_TOKEN is not set.")
-@click.option("--tls-cert", metavar="FILE", help="Serve HTTPS with this certificate.")
-@click.option("--tls-key", metavar="FILE", help="Its key, if that is not in the same file.")
+@click.option("--tls-cert", metavar="FILE", shell_complete=completion.files, help="Serve HTTPS with this certificate.")
+@click.option(
+    "--tls-key", metavar="FILE", shell_complete=completion.files, help="Its key, if that is not in the same file."
+)
 @click.option("--observe", is_flag=True, help="Discover when Kubernetes Nodes change.")
 @click.option("--node-selector", metavar="SELECTOR", help="With --observe: only these Nodes.")
 @click.option("--pod-selector", metavar="SELECTOR", help="With --observe: also when these pods come or go.")

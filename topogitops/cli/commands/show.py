@@ -4,13 +4,20 @@ import json
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()
-@click.argument("host", required=False)
+@click.argument("host", shell_complete=completion.hosts, required=False)
 @click.option(
-    "--format", "style", type=click.Choice(["text", "json", "html", "dot"]), default="text", show_default=True
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "html", "dot"]),
+    default="text",
+    show_default=True,
+    help="How to print it.",
 )
 @click.option("--at", "revision", metavar="REV", help="As this commit has it, rather than the work tree.")
 @scoped

@@ -2,7 +2,9 @@
 
 import click
 
-from topogitops.cli.context import Scope, scoped
+from topogitops.cli import completion
+from topogitops.cli.context import scoped
+from topogitops.cli.scope import Scope
 
 
 @click.command()
@@ -16,10 +18,15 @@ from topogitops.cli.context import Scope, scoped
     "--format",
     "style",
     type=click.Choice(["ibnetdiscover", "topograph-model", "nvidia-smi"]),
-    help="[default: ibnetdiscover, or topograph-model for nvl72]",
+    help="What to imitate.  [default: ibnetdiscover, or topograph-model for nvl72]",
 )
 @click.option(
-    "--fault", "faults", metavar="KIND[=N]", multiple=True, help="Such as down-host=2 or drop-link. Repeatable."
+    "--fault",
+    "faults",
+    metavar="KIND[=N]",
+    shell_complete=completion.faults,
+    multiple=True,
+    help="Such as down-host=2 or drop-link. Repeatable.",
 )
 @click.option("--seed", type=int, default=0, help="Chooses where the faults fall.")
 @scoped
