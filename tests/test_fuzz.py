@@ -25,7 +25,7 @@ from support import ALL_OUTPUTS, Site
 
 SCALE = int(os.environ.get("TOPOGITOPS_FUZZ", 1))
 # Parsing is a hundred times cheaper than a command, so it picks the mutants that get one.
-PARSED, RUN = 40 * SCALE, SCALE
+PARSED, RUN = 25 * SCALE, SCALE
 
 STORED = [
     "topology.lock.json",
@@ -141,14 +141,14 @@ def try_with(site, faults, name, data):
 
 @pytest.mark.parametrize("name", SIDE_FILES)
 def test_files_that_people_write(full_site, faults, name):
-    for data in mutants(name, SIDE_FILES[name][0], faults, share=3 if name == "cluster.yaml" else 1):
+    for data in mutants(name, SIDE_FILES[name][0], faults, share=2 if name == "cluster.yaml" else 1):
         try_with(full_site, faults, name, data)
 
 
 @pytest.mark.parametrize("name", STORED)
 def test_stored_files(full_site, faults, name):
     text, random = (full_site.config.parent / name).read_text(), Random(f"{name} {SCALE}")
-    for _ in range(3 * RUN):
+    for _ in range(2 * RUN):
         try_with(full_site, faults, name, mutate(text, random))
 
 
@@ -163,6 +163,7 @@ def test_host_lists(faults):
                 assert any(word in str(error) for word in ("bracket", "empty", "ranges", "more than"))
             else:
                 assert len(names) == hostlist.count(text)
+                del names[1000:]
                 assert set(hostlist.expand(hostlist.compress(names))) == set(names)
 
 

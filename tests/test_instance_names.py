@@ -196,3 +196,8 @@ def test_retiring_a_host_keeps_the_metadata_of_the_rest(site):
     site.init("".join(f"{each.host}: {rdma(each)}\n" for each in MACHINES[:2])).run("retire", "gpu1")
     site.discover(f"gpu3: {rdma(MACHINES[2])}\n")
     assert site.show()["counts"]["switches"] == 4
+
+
+def test_a_mistyped_setting_of_init_points_into_no_file(site):
+    message = site.refuses("init", "prod", "--source", "gcp", "--set", "zon=a")
+    assert message.startswith("error: unknown key 'zon'")

@@ -123,7 +123,10 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     )
 
     def cluster() -> Cluster:
-        file = config_file.parse(template.cluster_yaml(choices).encode(), paths.config)
+        try:
+            file = config_file.parse(template.cluster_yaml(choices).encode(), paths.config)
+        except InputError as error:  # there is no cluster.yaml to point into yet
+            raise InputError(*(replace(each, file="", line=None) for each in error.problems)) from None
         return Cluster(WorkTree(root), paths, file)
 
     if not captures and not is_live(source := cluster().file.config.sources[0]):
