@@ -115,6 +115,7 @@ def test_each_other_command_runs_or_at_least_parses(shell, lived_in, tmp_path, l
 def test_its_settings_are_valid_and_its_links_lead_somewhere(page):
     text = page.read_text()
     for settings in (YAML(typ="safe").load(each) for each in blocks(text, "yaml")):
+        settings = {"sources": settings} if isinstance(settings, list) else settings
         if "repos" not in settings:  # pre-commit's
             ClusterConfig.model_validate({"formatVersion": 1, "outputs": {"graph": None}} | settings)
     for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", text):

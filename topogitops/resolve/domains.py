@@ -53,9 +53,7 @@ class Domains:
             source, facts = next((answer for answer in answers if answer[1].domain), answers[0])
             fields = self.fields.setdefault(host, {})
             counter, gpus = next(((name, each.gpus) for name, each in answers if each.gpus is not None), (source, None))
-            # An older lock does not say what counted, and must not go stale for that alone.
-            if fields.get("gpus_source") or (fields.get("domain_source"), fields.get("gpus")) != (source, gpus):
-                fields["gpus_source"] = counter if counter != source else None
+            fields["gpus_source"] = counter if counter != source else None
             fields["domain_source"], fields["gpus"] = source, gpus
             fields["detached"] = not facts.domain and bool(fields.get("domain"))
             fields["labels"] = {key: value for _, each in reversed(answers) for key, value in each.labels.items()}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from topogitops.model import hostlist
 from topogitops.model.config import ClusterConfig
 from topogitops.model.finding import Finding
-from topogitops.model.names import counted
+from topogitops.model.names import counted, in_order
 from topogitops.model.source_base import CablingSource
 from topogitops.resolve.evidence import Cable, Evidence
 from topogitops.resolve.fabrics import Fabric, scheduling_fabrics
@@ -118,9 +118,13 @@ def _findings(strangers: list[Cable], misnamed: dict[str, str], unmatched: set[s
         )
         findings.append(Finding("unnamed-adapter", message))
     if unmatched:
-        message = (
-            f"{hostlist.brief(unmatched)}: there are per-host facts, but the fabric has no such host. "
-            "Declare it in cluster.yaml, or drop the facts with `topogitops retire --forget`."
-        )
-        findings.append(Finding("unmatched-host", message, tuple(sorted(unmatched))))
+        findings.append(unmatched_hosts(unmatched))
     return findings
+
+
+def unmatched_hosts(hosts: Collection[str]) -> Finding:
+    message = (
+        f"{hostlist.brief(hosts)}: there are per-host facts, but the fabric has no such host. "
+        "Declare it in cluster.yaml, or drop the facts with `topogitops retire --forget`."
+    )
+    return Finding("unmatched-host", message, tuple(in_order(hosts)))

@@ -10,6 +10,7 @@ from topogitops.model.source_base import CablingSource
 from topogitops.resolve.instances import name_instances
 from topogitops.resolve.leaves import behind
 from topogitops.resolve.listings import listings
+from topogitops.resolve.survey import unmatched_hosts
 from topogitops.review.audit.wording import finding, grouped
 
 
@@ -42,11 +43,7 @@ def stray_names(inventory: Inventory) -> Iterator[Finding]:
     hosts, retired = inventory.lock.host_named, {each.name for each in inventory.lock.tombstones}
     reported = {host for listing in listings(inventory, hosts) if listing.per_host for host in listing.hosts}
     if unmatched := reported - hosts.keys() - retired:
-        message = (
-            f"{hostlist.brief(unmatched)}: there are per-host facts, but the fabric has no such host. "
-            "Declare it in cluster.yaml, or drop the facts with `topogitops retire --forget`."
-        )
-        yield finding("unmatched-host", message, unmatched)
+        yield unmatched_hosts(unmatched)
     pinned = {host for pin in inventory.config.pins if pin.hosts for host in hostlist.expand(pin.hosts)}
     if gone := pinned - hosts.keys():
         yield finding("stale-pin", f"{hostlist.brief(gone)}: pinned, but no longer a host. Update the pin.", gone)
