@@ -37,7 +37,7 @@ class Domains:
         listings = sorted(listings, key=lambda listing: (-listing.priority, listing.is_site))
         reports = self._read(listings, present)
         self._site = SiteNames(listings, reports, {host: self.fields[host]["domain_source"] for host in reports})
-        for kind in DOMAIN_KINDS:
+        for kind in DOMAIN_KINDS if reports else ():
             self._follow(kind, reports)
 
     def _read(self, listings: list[Listing], present: Collection[str]) -> dict[str, HostFacts]:

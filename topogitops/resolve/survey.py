@@ -62,7 +62,7 @@ def survey(
             seen[host] = []
         earlier.add(listing.source)
 
-    visible = evidence.left_out.union(guid for each in cables.values() for guid, _ in each)
+    visible = evidence.left_out.union([guid for each in cables.values() for guid, _ in each])
     elastic = {source.name for source in config.sources if source.elastic}
     for host in layout.hosts.keys() - seen.keys():
         if layout.hosts[host].source in elastic:

@@ -46,8 +46,8 @@ def resolve_cluster(cluster: Cluster, inventory: Inventory, fresh: Collection[st
     return resolution
 
 
-def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -> Build:
-    """`fresh` names the sources whose snapshots are new and must be written."""
+def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = (), as_read: bool = False) -> Build:
+    """`fresh` names the snapshots that must be written. With `as_read`, a lock that stays the same need not be."""
     resolution = resolve_cluster(cluster, inventory, fresh)
     resolved = replace(inventory, lock=resolution.lock, guids=resolution.guids)
     step(f"{cluster.name}: rendering")
@@ -55,9 +55,11 @@ def build(cluster: Cluster, inventory: Inventory, fresh: Collection[str] = ()) -
         rendering = render(resolved)
 
     files, paths = cluster.files, cluster.paths
-    owned = sharded.shard_paths(files, paths.guids)
-    wanted = lock_files.encode_guids(resolved.guids, paths, len(owned))
-    wanted[paths.lock] = lock_files.encode_lock(resolved.lock)
+    wanted, owned = {}, []
+    if not (as_read and resolved.lock is inventory.lock and resolved.guids is inventory.guids):
+        owned = sharded.shard_paths(files, paths.guids)
+        wanted = lock_files.encode_guids(resolved.guids, paths, len(owned))
+        wanted[paths.lock] = lock_files.encode_lock(resolved.lock)
     for source in fresh:
         existing = sharded.shard_paths(files, paths.snapshot(source))
         wanted |= snapshot_files.encode(inventory.snapshots[source], paths.snapshot(source), len(existing))

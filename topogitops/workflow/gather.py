@@ -72,7 +72,7 @@ def snapshots_of(cluster: Cluster, captures: dict[str, Capture]) -> dict[str, Sn
 
 
 def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
-    result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh)
+    result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh, as_read=True)
     stored = {name: each for name, each in result.before.snapshots.items() if name not in fresh}
     for source in fresh:
         folder, later = cluster.paths.snapshot(source), result.inventory.snapshots[source]

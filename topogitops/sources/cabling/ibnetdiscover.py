@@ -4,7 +4,9 @@ The format has no end mark, but it lists each cable from both ends. That is how 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple, NoReturn, TypeVar
 
 from topogitops.model.errors import InputError, Problem
@@ -18,16 +20,18 @@ from topogitops.sources.text import line_at
 
 _REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
 # Patterns start with a newline rather than ^, which lets the regex engine skip ahead. Terminals can eat the tabs.
-_HEADER = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*(\d{{1,4}})[ \t]*"({_REFERENCE})"(?:[ \t]*#[ \t]*"(.*)")?')
+_HEADER_START = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*+[0-9]{{1,4}}[ \t]*+"({_REFERENCE})"')
+_HEADER = re.compile(r'\n[A-Za-z]+[ \t]*([0-9]+)[ \t]*"[^"]*"[ \t]*#[ \t]*"(.*)"')
 _PORT = re.compile(rf'\n\[(\d{{1,4}})\][^"\n]*+"({_REFERENCE})"\[(\d{{1,4}})\][^"\n]*+"(.*)"[ \t]+lid +\d+[ \t]+(\S+)')
 # The same for a line that is spaced as the tool prints it, in half the time.
 _PLAIN_PORT = re.compile(
-    r'\n\[([0-9]{1,4})\][^"]*+"([SHR]-[^"]*+)"\[([0-9]{1,4})\][^"]*+"([^"]*+)" lid [0-9]++ ([!-~]++)'
+    r'\n\[([0-9]{1,4})\][^"]*+"([SHR]-[^"]{16})"\[([0-9]{1,4})\][^"]*+"([^"]*+)" lid [0-9]++ ([!-~]++)'
 )
 _PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
 _WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
 
 _Value = TypeVar("_Value")
+_Span = tuple[int, int]
 _End = tuple[str, str, str, str, str]  # port, peer's reference, peer's port, peer's description, rate
 
 
@@ -52,6 +56,14 @@ class _Device(NamedTuple):
         return f"'{self.description}' (0x{self.reference[2:]})"
 
 
+@dataclass
+class _Read:
+    switches: dict[str, Switch] = field(default_factory=dict)
+    imbalance: int = 0  # the two ends of a cable cancel, so this stays 0 unless one is missing or disagrees
+    with_a_port_twice: list[str] = field(default_factory=list)
+    lines: int = 0
+
+
 def recognises(text: str) -> bool:
     sample = text_ends(text)
     # An ibsim net file has the same records, but no LIDs.
@@ -73,28 +85,23 @@ class _Parser:
         if re.search(r"\n[ \t]", self.text):
             self.text = re.sub(r"\n[ \t]+", "\n", self.text)
         self.origin = origin
-        self.devices: dict[str, _Device] = {}
+        self.records: dict[str, _Span] = {}
         self.findings: list[Finding] = []
-        self._odd_lines = False
         self._numbers, self._rates = _Converted(int), _Converted(str)
         self._switch_ids = _Converted(lambda reference: reference[2:])
 
     def snapshot(self) -> Snapshot:
-        switches: dict[str, Switch] = {}
-        unpaired: set[tuple[str, str, str, str]] = set()  # a cable enters at its first end, and leaves at its second
-        for device, ends in self._records():
-            own = device.reference
-            unpaired ^= {
-                (own, port, peer, far) if own < peer else (peer, far, own, port) for port, peer, far, _, _ in ends
-            }
-            if own[0] == "S":
-                switches[own] = self._switch(device, ends)
-        self._check_lines()
-        for reference, by_port in self._pair_ends({each for cable in unpaired for each in cable[::2]}).items():
+        self._find_records()
+        if (read := self._read(_PLAIN_PORT)).lines != self.text.count("\n["):
+            self._check_port_lines()
+            read = self._read(_PORT)
+        self._check_whole(read)
+        switches = read.switches
+        for reference, by_port in self._pair_ends(self._unpaired() if read.imbalance else set()).items():
             if reference in switches:
-                switches[reference] = self._switch(self.devices[reference], by_port.values())
+                switches[reference] = self._switch(self._device(reference), by_port.values())
         if not switches:
-            self._fail(None, "the capture holds no switch", NO_SWITCH_CURE if self.devices else AGAIN)
+            self._fail(None, "the capture holds no switch", NO_SWITCH_CURE if self.records else AGAIN)
         if not any(switch.cable_count for switch in switches.values()):
             self._fail(None, "the capture is cut short: it holds no cable")
         return Snapshot({switch.id: switch for switch in switches.values()})
@@ -105,55 +112,65 @@ class _Parser:
     def _fail(self, offset: int | None, cause: str, cure: str = AGAIN) -> NoReturn:
         raise InputError(Problem(cause, cure, self.origin, None if offset is None else self._line(offset)))
 
-    def _headers(self) -> list[re.Match[str]]:
-        """Respells the GUIDs first, unless each has 16 lower-case digits."""
-        headers = list(_HEADER.finditer(self.text))
-        if re.fullmatch(r"(?:.-[0-9a-f]{16})*+", "".join([header[2] for header in headers])):
-            return headers
-        self.text = re.sub(rf'"{_REFERENCE}"', lambda each: f'{each[0][:3]}{guid(each[0][3:-1])}"', self.text)
-        return list(_HEADER.finditer(self.text))
+    def _find_records(self) -> None:
+        references, starts = [], []
+        for header in _HEADER_START.finditer(self.text):
+            references.append(header[1])
+            starts.append(header.start())
+        if not re.fullmatch(r"(?:.-[0-9a-f]{16})*+", "".join(references)):
+            self.text = re.sub(rf'"{_REFERENCE}"', lambda each: f'{each[0][:3]}{guid(each[0][3:-1])}"', self.text)
+            self._find_records()
+            return
+        spans = list(pairwise([*starts, len(self.text)]))
+        self.records = dict(zip(references, spans, strict=True))
+        if len(self.records) < len(spans):
+            self._drop_repeats(zip(references, spans, strict=True))
 
-    def _records(self) -> Iterator[tuple[_Device, list[_End]]]:
-        """Each device once."""
-        headers = self._headers()
-        starts = [*(header.start() for header in headers), len(self.text)]
-        for header, start, stop in zip(headers, starts, starts[1:], strict=False):
-            ports, reference, description = header.groups()
-            if description is None:
-                self._fail(start, f"the record of {reference} is cut short: it has no description")
-            device = _Device(reference, description.strip(), ports, start, stop)
-            ends = self._ends(device)
-            if len(ends) > 1 and len({end[0] for end in ends}) < len(ends):
-                self._check_port_lines()
-                self._fail(device.offset, f"{device} lists a port twice, so a record's first line is lost")
-            if (first := self.devices.setdefault(reference, device)) is device:
-                yield device, ends
-            elif (first.description, sorted(self._ends(first))) != (device.description, sorted(ends)):
-                self._fail(
-                    device.offset,
-                    f"{device} has a different record at line {self._line(first.offset)}",
-                    "The file holds two scans of one subnet, or two devices share a GUID. Give one scan.",
-                )
+    def _drop_repeats(self, records: Iterable[tuple[str, _Span]]) -> None:
+        self.records = {}
+        for reference, span in records:
+            if self.records.setdefault(reference, span) != span:
+                first, again = self._device(reference), self._device(reference, span)
+                if (first.description, sorted(self._ends(first))) != (again.description, sorted(self._ends(again))):
+                    self._check_port_lines()
+                    self._fail(
+                        again.offset,
+                        f"{again} has a different record at line {self._line(first.offset)}",
+                        "The file holds two scans of one subnet, or two devices share a GUID. Give one scan.",
+                    )
+
+    def _device(self, reference: str, span: _Span | None = None) -> _Device:
+        start, stop = span or self.records[reference]
+        if not (header := _HEADER.match(self.text, start)):
+            self._fail(start, f"the record of {reference} is cut short: it has no description")
+        return _Device(reference, header[2].strip(), header[1], start, stop)
 
     def _ends(self, device: _Device) -> list[_End]:
-        text, (_, _, _, start, stop) = self.text, device
-        ends, lines = _PLAIN_PORT.findall(text, start, stop), text.count("\n[", start, stop)
-        if len(ends) != lines:
-            ends = _PORT.findall(text, start, stop)
-            self._odd_lines |= len(ends) != lines
-        return ends
+        return _PORT.findall(self.text, device.offset, device.stop)
 
-    def _check_lines(self) -> None:
-        text, first = self.text, next(iter(self.devices.values()), None)
-        if self._odd_lines or text.count("\n[", 0, first.offset if first else None):
-            self._check_port_lines()
-        last_line = _PORT.fullmatch(text, max(text.rfind("\n"), 0))
+    def _read(self, port_line: re.Pattern[str]) -> _Read:
+        text, find, read = self.text, port_line.findall, _Read()
+        for own, (start, stop) in self.records.items():
+            ends: list[_End] = find(text, start, stop)
+            read.lines += len(ends)
+            for port, peer, far, _, _ in ends:
+                read.imbalance ^= hash(f"{own}{port}{peer}{far}" if own < peer else f"{peer}{far}{own}{port}")
+            if len(ends) > 1 and len({end[0] for end in ends}) < len(ends):
+                read.with_a_port_twice.append(own)
+            if own[0] == "S":
+                read.switches[own] = self._switch(self._device(own), ends)
+        return read
+
+    def _check_whole(self, read: _Read) -> None:
+        for device in map(self._device, read.with_a_port_twice):
+            self._fail(device.offset, f"{device} lists a port twice, so a record's first line is lost")
+        last_line = _PORT.fullmatch(self.text, max(self.text.rfind("\n"), 0))
         if last_line and not _WHOLE_RATE.fullmatch(last_line[5]):
             self._fail(last_line.start(), "the capture is cut short in its last line")
 
     def _check_port_lines(self) -> None:
         """Shell prompts start with a bracket too, so a line that we skipped is not always damage."""
-        first = _HEADER.search(self.text)
+        first = _HEADER_START.search(self.text)
         for start in _PORT_START.finditer(self.text):
             if first is None or start.start() < first.start():
                 self._fail(start.start(), "a port line stands before any record: the start of the capture is cut off")
@@ -161,21 +178,28 @@ class _Parser:
                 line = self.text[start.start() + 1 : start.start() + 200].partition("\n")[0]
                 self._fail(start.start(), f"this port line is cut short or damaged: {line!r}")
 
+    def _unpaired(self) -> set[str]:
+        """The devices of the cables that only one end lists."""
+        cables: set[frozenset[tuple[str, str]]] = set()
+        for own, span in self.records.items():
+            cables ^= {
+                frozenset([(own, port), (peer, far)]) for port, peer, far, _, _ in _PORT.findall(self.text, *span)
+            }
+        return {reference for cable in cables for reference, _ in cable}
+
     def _pair_ends(self, doubtful: set[str]) -> dict[str, dict[str, _End]]:
         """These devices' ends by port, with those that were left out. Fails where a cable's two ends disagree."""
-        devices = self.devices
-        last = next(reversed(devices.values()), None)
-        listed = [device for reference, device in devices.items() if reference in doubtful] if doubtful else []
-        ends = {device.reference: {end[0]: end for end in self._ends(device)} for device in listed}
-        for device in listed:
-            own = device.reference
+        last = next(reversed(self.records), None)
+        devices = {each: self._device(each) for each in self.records if each in doubtful or each == last}
+        ends = {reference: {end[0]: end for end in self._ends(device)} for reference, device in devices.items()}
+        for own, device in devices.items():
             for port, reference, peer_port, description, rate in tuple(ends[own].values()):
                 if reference not in doubtful:
                     continue
-                peer = devices.get(reference) or self._absent_record(device, port, reference, description)
-                far = ends.setdefault(reference, {}).get(peer_port)
-                if far is None:
-                    if peer is last:
+                if (peer := devices.get(reference)) is None:
+                    self._excuse_absence(device, port, reference, description)
+                elif (far := ends[reference].get(peer_port)) is None:
+                    if reference == last:
                         cause = f"the capture is cut short: its last record, {peer}, lacks port {peer_port}"
                         self._fail(peer.offset, cause)
                     ends[reference][peer_port] = (peer_port, own, port, device.description, rate)
@@ -188,18 +212,17 @@ class _Parser:
                     )
         return ends
 
-    def _absent_record(self, device: _Device, port: str, peer: str, description: str) -> _Device:
+    def _excuse_absence(self, device: _Device, port: str, peer: str, description: str) -> None:
         """An aggregation node is part of its switch, so its record says nothing. Any other may have."""
-        if peer[0] != "H" or "Aggregation Node" not in description or not re.fullmatch(_REFERENCE, peer):
-            absent = {end[1] for each in self.devices.values() for end in self._ends(each)} - self.devices.keys()
+        if peer[0] != "H" or "Aggregation Node" not in description:
+            absent = {end[1] for end in _PORT.findall(self.text)} - self.records.keys()
             self._fail(
                 self._port_offset(device, port),
-                f"the capture is cut short or incomplete: port {port} of {device} leads to {peer[:40]}, "
+                f"the capture is cut short or incomplete: port {port} of {device} leads to {peer}, "
                 f"which has no record ({counted(len(absent), 'record')} missing in all)",
             )
         message = f"{self.origin} is incomplete: aggregation node {peer} has no record. No host depends on it."
         self.findings[:] = [Finding("partial-capture", message)]
-        return self.devices.setdefault(peer, _Device(peer, description, "1", 0, 0))
 
     def _port_offset(self, device: _Device, port: str) -> int:
         return max(device.offset, self.text.find(f"\n[{port}]", device.offset))
