@@ -30,9 +30,13 @@ class Switch(Record):
     id: DeviceId = Field(description="The node GUID, or whatever else its source tells it by.")
     description: str
     ports: Port
-    adapters: list[EdgeCable] = Field(default=[], description="[port, adapter GUID, its port, rate, its description]")
-    links: list[Link] = Field(default=[], description="[port, switch GUID, its port, rate]")
-    routers: list[EdgeCable] = Field(default=[], description="[port, router GUID, its port, rate, its description]")
+    adapters: list[EdgeCable] = Field(
+        default_factory=list, description="[port, adapter GUID, its port, rate, its description]"
+    )
+    links: list[Link] = Field(default_factory=list, description="[port, switch GUID, its port, rate]")
+    routers: list[EdgeCable] = Field(
+        default_factory=list, description="[port, router GUID, its port, rate, its description]"
+    )
 
     @property
     def cable_count(self) -> int:

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 Document = Mapping[str, object]
 
+_CONTAINERS = (dict, list)
 _PLAIN_KEY = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][A-Za-z0-9._/-]*")
 
 
@@ -40,7 +41,7 @@ def _block(value: object, indent: str) -> str:
         for key, item in value.items():
             if isinstance(item, str):
                 lines.append(_entry(key, item, indent))
-            elif item and isinstance(item, dict | list):
+            elif item and isinstance(item, _CONTAINERS):
                 lines.append(f"{indent}{_key(key)}:\n{_block(item, indent + '  ')}")
             else:
                 lines.append(f"{indent}{_key(key)}: {json.dumps(item)}\n")

@@ -15,7 +15,7 @@ def dumps(document: dict[str, object], depth: int, **depths: int) -> bytes:
 
 def _format(value: object, depth: int, indent: str) -> str:
     if not depth or not value or not isinstance(value, dict | list):
-        return _inline(value)
+        return str(value) if type(value) is int else _inline(value)
     inner = indent + " "
     between = ",\n" + inner
     if isinstance(value, dict):

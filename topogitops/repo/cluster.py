@@ -1,6 +1,6 @@
 """Loads one cluster's files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from topogitops.model.errors import InputError, Problem, Problems
@@ -12,7 +12,6 @@ from topogitops.repo import config_file, documents, lock_files, sharded, side_fi
 from topogitops.repo.config_file import ConfigFile
 from topogitops.repo.files import Files
 from topogitops.repo.paths import ClusterPaths
-from topogitops.sources.registry import KINDS
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Cluster:
             folder = self.paths.snapshot(source.name)
             with problems:
                 files = sharded.read_files(self.files, folder)
-                if source.name in snapshots and files and (update := KINDS[source.kind].update):
+                if source.name in snapshots and files and (update := _updater(source.kind)):
                     snapshots[source.name] = update(snapshot_files.decode(folder, files), snapshots[source.name])
                 elif source.name in snapshots:
                     for path, data in files.items():
@@ -88,3 +87,9 @@ class Cluster:
             if path.endswith(".json") and path not in ours:
                 cure = "If you renamed its source, rename the folder to match. Otherwise remove the file."
                 raise InputError(Problem("this is no snapshot file of a source in cluster.yaml", cure, path))
+
+
+def _updater(kind: str) -> Callable[[Snapshot, Snapshot], Snapshot] | None:
+    from topogitops.sources.registry import KINDS  # slow to import, and the offline commands need no reader
+
+    return KINDS[kind].update

@@ -1,6 +1,6 @@
 """A source's snapshot as files."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from topogitops.model.base import Record
@@ -93,13 +93,14 @@ def _records(
 
 def impossible_cables(snapshot: Snapshot, folder: str) -> Iterator[Problem]:
     """Ports with two cables. Only `validate` looks, since it is slow and resolving does not depend on it."""
-    used: dict[str, set[int]] = {guid: set() for guid in snapshot.switches}
+    used: dict[str, list[int]] = {guid: [] for guid in snapshot.switches}
     for guid, switch in snapshot.switches.items():
-        ends = [(guid, cable[0]) for cable in switch.adapters + switch.routers]
-        ends += [(guid, link[0]) for link in switch.links]
-        ends += [(peer, far) for port, peer, far, _ in switch.links if (peer, far) != (guid, port)]
-        for device, port in ends:
-            if port in used[device]:
-                yield Problem(f"port {port} of switch {device} has two cables", CURE, folder)
-                return
-            used[device].add(port)
+        used[guid] += [cable[0] for cables in (switch.adapters, switch.routers, switch.links) for cable in cables]
+        for port, peer, far, _ in switch.links:
+            if peer != guid or far != port:
+                used[peer].append(far)
+    for guid, ports in used.items():
+        if len(set(ports)) < len(ports):
+            [(port, _)] = Counter(ports).most_common(1)
+            yield Problem(f"port {port} of switch {guid} has two cables", CURE, folder)
+            return

@@ -81,11 +81,18 @@ def _add_switches(evidence: Evidence, source: CablingSource, snapshot: Snapshot,
         else:
             evidence.left_out.add(guid)
     for guid, switch in snapshot.switches.items():
-        if (near := links.get(guid)) is None:
-            continue
-        for _, peer, _, _ in switch.links:
-            if peer != guid and (far := links.get(peer)) is not None:
-                near[peer] = far[guid] = near.get(peer, 0) + 1
+        if guid in links:
+            counts = tally([link[1] for link in switch.links])
+            for peer in (counts.keys() & evidence.left_out) | {guid}:
+                counts.pop(peer, None)
+            links[guid].update(counts)
+            for peer, count in counts.items():
+                links[peer][guid] = count
+
+
+def tally(switches: list[str]) -> dict[str, int]:
+    once = dict.fromkeys(switches, 1)  # as is usual, and far quicker than counting
+    return once if len(once) == len(switches) else Counter(switches)
 
 
 def _add_adapters(

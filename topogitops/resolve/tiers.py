@@ -7,7 +7,7 @@ from statistics import median_high
 from typing import Generic, TypeVar
 
 from topogitops.model.lock import MAX_SOURCE_TIERS, Group
-from topogitops.resolve.evidence import Cable, Links
+from topogitops.resolve.evidence import Links, tally
 from topogitops.resolve.fabrics import Fabric
 from topogitops.resolve.leaves import loads, move_hosts_off, role_of, spines_with_hosts
 from topogitops.resolve.overlap import components, merge_by_majority
@@ -68,7 +68,7 @@ def _cores_with_hosts(tree: SeenTree, roles: Mapping[str, Group]) -> set[str]:
 
 def _climb(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree:
     leaves = _group(
-        {host: _by_switch(cables) for host, cables in fabric.cables.items()},
+        {host: tally([switch for _, switch in cables]) for host, cables in fabric.cables.items()},
         lambda host: len(fabric.cables[host]),
         len,
         roles,
@@ -84,11 +84,6 @@ def _climb(fabric: Fabric, links: Links, roles: Mapping[str, Group]) -> SeenTree
         above.difference_update(*(group.switches for cables in tree.upper[-1].cables.values() for group in cables))
         groups = tree.upper[-1].groups
     return tree
-
-
-def _by_switch(cables: list[Cable]) -> Mapping[str, int]:
-    single = {switch: 1 for _, switch in cables}  # as on a rail fabric, and far quicker than counting
-    return single if len(single) == len(cables) else Counter(switch for _, switch in cables)
 
 
 def _group(
