@@ -39,12 +39,12 @@ spec:
                 secretKeyRef: {name: {{ quote $gitSecret }}, key: url}
               {{- end }}
             - {name: BRANCH, value: {{ quote .Values.git.branch }}}
-            - {name: CLONE, value: /work/clone}
+            - {name: CLONE, value: /data/clone}
             {{- include "topogitops.token" (list "TOKEN" $gitSecret) | nindent 12 }}
             {{- with $server.env }}{{ toYaml . | nindent 12 }}{{ end }}
           resources: {{ toJson $server.resources }}
           volumeMounts: &mounts
-            - {name: work, mountPath: /work}
+            - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
             {{- if $server.tlsSecret }}
             - {name: tls, mountPath: /tls, readOnly: true}
@@ -54,7 +54,7 @@ spec:
         - name: server
           {{- include "topogitops.container" . | nindent 10 }}
           args:
-            - {{ printf "-C/work/clone/%s" .Values.git.path | quote }}
+            - {{ printf "-C/data/clone/%s" .Values.git.path | quote }}
             - serve
             - --pr
             - {{ printf "--base=%s" .Values.git.branch | quote }}
@@ -99,7 +99,7 @@ spec:
           resources: {{ toJson $server.resources }}
           volumeMounts: *mounts
       volumes:
-        - {name: work, emptyDir: {}}
+        - {name: data, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
         {{- with $server.tlsSecret }}
         - {name: tls, secret: {secretName: {{ quote . }}}}
