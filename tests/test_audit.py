@@ -359,3 +359,10 @@ def test_racks_within_a_larger_domain_are_judged_one_by_one(corpus):
 def test_smaller_racks_and_unselected_hosts_make_no_short_domain():
     assert audit(Model(racks(18, 18, 9, 9)).inventory) == []
     assert audit(Model(racks(18, 18, 18), hosts={"exclude": "r1n01"}).inventory) == []
+
+
+def test_a_stray_cable_from_elsewhere_does_not_put_the_blame_on_a_lone_host():
+    faulty = fabric(hosts=9)
+    unplug(faulty.adapters["gpu00001"][3], 1)
+    connect(faulty.leaves[1][3], faulty.adapters["gpu00001"][3])
+    assert blame(faults(faulty)) == [("wrong-group", "gpu00001")]

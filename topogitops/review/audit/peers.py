@@ -151,11 +151,17 @@ def _adopt_leaves(wiring: Wiring, plugs: dict[Peers, Counter[tuple[str, str]]]) 
         for (_, switch), count in counts.items():
             if switch not in wiring.group_of:
                 users[switch][peers] += count
-    for switch, counts_by_user in users.items():
-        peers, count = counts_by_user.most_common(1)[0]
-        members = wiring.members.setdefault(peers.group, [])
+
+    def lacks_it(peers: Peers, switch: str, count: int) -> bool:
+        members = wiring.members.get(peers.group, ())
         slots = {slot for slot, other in plugs[peers] if other == switch} - {""}
-        at_home = sum(n for (slot, other), n in plugs[peers].items() if slot in slots and other in members)
-        if 2 * count > counts_by_user.total() and at_home < count and switch not in members:
-            members.append(switch)
-            wiring.group_of[switch] = wiring.inventory.lock.group_named[peers.group]
+        return sum(n for (slot, other), n in plugs[peers].items() if slot in slots and other in members) < count
+
+    for switch, by_user in users.items():
+        # Strays from a group that has its own leaf for their rail get no vote, or they would outvote a small group.
+        votes = Counter({peers: count for peers, count in by_user.items() if lacks_it(peers, switch, count)})
+        for peers, count in votes.most_common(1):
+            members = wiring.members.setdefault(peers.group, [])
+            if 2 * count > votes.total() and switch not in members:
+                members.append(switch)
+                wiring.group_of[switch] = wiring.inventory.lock.group_named[peers.group]
