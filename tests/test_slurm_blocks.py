@@ -111,6 +111,30 @@ def test_a_retired_rack_keeps_its_slot_until_a_neighbour_takes_it(tmp_path):
     assert names(model) == ["r1", "r9", "r3", "r4", "r8"]
 
 
+def test_a_split_that_healed_leaves_no_gap_to_mispair_later_racks():
+    whole = racks(4, 4)
+    split = whole.replace("r2n[01-04]", "r2n[01-03]")
+    split += '- {switch: leaf-r2, nodes: ["r2n04"], annotations: {accelerator.topology.test/domain: stray}}\n'
+    model = blocks(whole).step(split)
+    assert names(model) == ["r1", "r2", "stray"]
+    assert names(model.step(whole).step(racks(4, 4, 4, 4))) == ["r1", "r2", "r3", "r4"]
+
+
+def test_new_racks_take_retired_slots_at_the_end_but_not_that_of_a_lone_partner():
+    model = blocks(racks(4, 4, 4, 4)).step(racks(4)).retire("r[2-4]n[01-04]")
+    assert names(model.step(racks(4, r5=4, r6=4))) == ["r1", "r2", "r5", "r6"]
+
+
+@pytest.mark.parametrize("spine", ["spine2", "spine3"])
+def test_a_rack_whose_nvlink_is_down_keeps_its_slot(spine):
+    def text(down):
+        up = racks(4, 4, 4, 4, r9=4, spines={"r9": spine})
+        return re.sub(rf", annotations: \{{\S+ r[{down}]\}}", "", up)
+
+    model = blocks(racks(4, 4, 4, 4)).step(text(down="4" if spine == "spine2" else "34"))
+    assert names(model.step(text(down="0"))) == ["r1", "r2", "r3", "r4", "r9"]
+
+
 def test_a_gap_does_not_cap_the_job_size(tmp_path):
     model = blocks(racks(4, 4, 4)).step(racks(4, 0, 4)).retire("r2n[01-04]")
     with loaded(tmp_path, model) as slurm:

@@ -41,13 +41,16 @@ def place_blocks(lock: Lock, inventory: Inventory, previous: list[Block]) -> tup
     findings: list[Finding] = []
     for topology in sorted(config.outputs.block_topologies(), key=lambda topology: topology.layout):
         units: defaultdict[_Unit, list[Host]] = defaultdict(list)
+        waiting: set[str | None] = set()  # domains whose hosts report none now, and may be back
         for host in topology.among(lock.hosts):
             if domain := host.domain_by(config.domains.by):
                 units[domain, host.sub_domain].append(host)
+            elif host.detached:
+                waiting.add((config.domains.by == "clique" and host.clique) or host.domain)
         runs = _runs([block for block in previous if block.layout == topology.layout])
         order = [] if any(sub_domain for _, sub_domain in units) else _site_order(inventory, topology)
         runs = _in_site_order(runs, order, units)
-        _seat(runs, units, lock, fixed=len(order))
+        _seat(runs, units, lock, held={*waiting, *order})
         names, odd = _names(runs, units, topology.options.block_name)
         blocks += _as_blocks(runs, names, topology)
         findings += odd
@@ -79,7 +82,7 @@ def _in_site_order(runs: list[_Run], order: list[str], units: dict[_Unit, list[H
     return first + [run for name, run in known.items() if (name, None) in units]
 
 
-def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock, fixed: int) -> None:
+def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock, held: set[str | None]) -> None:
     """New units come in fabric order, into a vacant slot where that harms no locality, or else at the end."""
     seated = {slot.unit for run in runs for slot in run.slots}
     if seated.issuperset(units):
@@ -95,7 +98,7 @@ def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock, fixed: i
         return not paths[unit], list(map(natural_key, paths[unit])), natural_key(unit[0]), natural_key(unit[1] or "")
 
     for unit in sorted(units.keys() - seated, key=fabric_order):
-        run = next((run for run in runs if run.domain == unit[0]), None) or _run_for(unit[0], runs, spines, fixed)
+        run = next((run for run in runs if run.domain == unit[0]), None) or _run_for(unit[0], runs, spines, held)
         if all(slot.unit in units for slot in run.slots):
             for each in runs:
                 each.slots += [_Slot() for _ in each.slots]
@@ -104,12 +107,14 @@ def _seat(runs: list[_Run], units: dict[_Unit, list[Host]], lock: Lock, fixed: i
         slot.unit, slot.name = unit, None
 
 
-def _run_for(domain: str, runs: list[_Run], spines: dict[str, list[str]], fixed: int) -> _Run:
-    """The first `fixed` runs are those of a site's file, which no other domain may take."""
+def _run_for(domain: str, runs: list[_Run], spines: dict[str, list[str]], held: set[str | None]) -> _Run:
+    """No domain takes a `held` one's run, even where that is empty."""
     fresh = _Run(domain, [_Slot() for _ in range(len(runs[0].slots) if runs else 1)])
-    for index, run in enumerate(runs[fixed:], start=fixed):
+    vacant = [run.domain not in spines and run.domain not in held for run in runs]
+    for index in (index for index, is_vacant in enumerate(vacant) if is_vacant):
         partner = runs[index ^ 1].domain if index ^ 1 < len(runs) else None
-        if run.domain not in spines and partner in spines and spines[partner] == spines[domain]:
+        # To go behind an empty pair at the end, or half of one, would mispair every rack still to come.
+        if (index % 2 == 0 and all(vacant[index:])) or spines.get(partner or "") == spines[domain]:
             runs[index] = fresh
             return fresh
     runs.append(fresh)
