@@ -1,11 +1,13 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from topogitops.model.slurm_conf import SlurmConf
 from topogitops.review import comment
 from topogitops.review.diff import compare
 from topogitops.simulate.fabric import FAULTS, Fabric, connect, unplug
@@ -143,6 +145,35 @@ def test_a_group_that_changes_its_parent_is_one_move():
 
     moves = [change for change in diff_of(pods("s[1-4]"), pods("s[5-8]")).changes if change.risk == "high"]
     assert [(change.kind, change.hosts) for change in moves] == [("host-moved", ("h3n1", "h3n2"))]
+
+
+def test_a_group_that_gains_a_parent_between_tiers_has_moved_even_beside_growth():
+    def declared(parent):
+        return {"switches": [{"name": "eth", "parent": parent}], "hosts": [{"names": "cpu[1-2]", "group": "eth"}]}
+
+    before = Model(small_fabric(15), declared=declared("core-00"))
+    diff = between(before, before.fork().step(small_fabric(16), declared=declared("spine-001")))
+    assert (diff.risk, diff.drain) == ("high", ["cpu1", "cpu2"])
+    assert "moved from core-00 to spine-001" in diff.changes[0].message
+
+
+def test_a_change_of_slurm_conf_explains_the_outputs_that_it_changed():
+    before = Model(small_fabric()).inventory
+    after = replace(before, slurm_conf=SlurmConf(frozenset({"login1"}), {}))
+    diff = compare(before, after, ["slurm-tree/topology.conf"])
+    assert [(change.message, change.risk) for change in diff.changes] == [("slurm.conf changed.", "high")]
+
+
+@pytest.mark.parametrize("fault", ["down-leaf", "replace-switch"])
+def test_switches_are_listed_by_name(fault):
+    def broken():
+        fabric = small_fabric()
+        for unit in fabric.leaves:
+            fabric.break_leaf(fault, unit[0])
+        return fabric
+
+    listed = [change.switches for change in diff_of(small_fabric(), broken()).changes]
+    assert listed == [(f"leaf-00{unit}-0",) for unit in range(1, 5)]
 
 
 def test_rename_and_retirement():

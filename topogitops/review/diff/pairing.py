@@ -83,7 +83,9 @@ def _move(before: Lock, old_leaf: str | None, after: Lock, new_leaf: str | None)
     old, new = list(before.ancestry(old_leaf)), list(after.ancestry(new_leaf))
     if not old or not new:
         return Move(0, old_leaf, new_leaf) if old or new else None
-    for was, now in list(zip(old, new, strict=False))[: None if len(old) == len(new) else 1]:
+    # Tier by tier, since a group may have a parent several tiers up.
+    for tier in range(old[-1].tier + 1 if old[-1].tier == new[-1].tier else 1):
+        was, now = (next(group for group in path if group.tier >= tier) for path in (old, new))
         if was.name != now.name and (was.renamed_from or was.name) != (now.renamed_from or now.name):
-            return Move(now.tier, was.name, now.name)
+            return Move(tier, was.name, now.name)
     return None

@@ -22,10 +22,11 @@ def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
     for what, old, new in (
         ("The node-name-map", before.node_name_map, after.node_name_map),
         ("The map of instances", before.instance_maps, after.instance_maps),
-        ("slurm.conf", before.slurm_conf, after.slurm_conf),
     ):
         if old != new:
             yield Change("setting-changed", f"{what} changed.")
+    if before.slurm_conf != after.slurm_conf:
+        yield Change("setting-changed", "slurm.conf changed.", risk="high")
 
 
 def _values(inventory: Inventory) -> dict[str, Any]:

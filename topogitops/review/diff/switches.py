@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from topogitops.model.change import Change
-from topogitops.model.names import counted, in_order
+from topogitops.model.names import counted, in_order, natural_key
 from topogitops.resolve.overlap import components
 from topogitops.review.diff.wiring import Wiring
 from topogitops.review.diff.wording import some
@@ -44,7 +44,7 @@ def changes(old: Wiring, new: Wiring, swaps: dict[str, str]) -> Iterator[Change]
         if heir := min((guid for guid in came if new.groups.get(guid) == old.groups[was]), default=None):
             came.remove(heir)
             yield _replaced(new, was, heir)
-    for was, now in swaps.items():
+    for was, now in sorted(swaps.items(), key=lambda swap: natural_key(new.name(swap[1]))):
         yield _replaced(new, was, now)
     for together in _by_cause(new, came & old.groups.keys()):
         yield _change("switch-returned", new, together, "came back")
@@ -65,7 +65,9 @@ def _by_cause(wiring: Wiring, guids: set[str]) -> list[set[str]]:
         peers = {peer for cable in wiring.at[guid] for peer in cable.switches}
         for peer in guids & {*peers, first_of_group.setdefault(wiring.groups.get(guid, guid), guid)}:
             near[guid][peer] = near[peer][guid] = 1
-    return sorted(components(guids, near), key=min)
+    return sorted(
+        components(guids, near), key=lambda each: min((natural_key(wiring.name(guid)), guid) for guid in each)
+    )
 
 
 def _change(kind: str, wiring: Wiring, guids: set[str], verb: str) -> Change:
