@@ -71,6 +71,15 @@ def test_existing_files_are_added_to_and_a_second_run_changes_nothing(site):
     assert subprocess.run(command, cwd=site.root, env=env, capture_output=True).returncode == 1
 
 
+@pytest.mark.parametrize("stages", [["build", "deploy"], ["test", "deploy"]])
+def test_a_pipeline_with_its_own_stages_has_the_one_that_our_jobs_need(site, stages):
+    pipeline = site.init().root / ".gitlab-ci.yml"
+    pipeline.write_text(f"stages: {stages}\n")
+    site.run("init", "--ci", "gitlab")
+    needed = YAML().load(site.root / ".gitlab/topogitops.yml")[".topogitops"]["stage"]
+    assert YAML().load(pipeline)["stages"] == list(dict.fromkeys([*stages, needed]))
+
+
 def test_a_broken_file_or_no_cluster_is_an_error(site):
     site.root.mkdir()
     assert "there is no inventories" in site.refuses("init", "--ci", "github")

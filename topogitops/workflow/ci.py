@@ -20,6 +20,7 @@ from topogitops.repo.files import WorkTree
 from topogitops.sources.text import decode
 
 _GITLAB_JOBS = ".gitlab/topogitops.yml"
+_GITLAB_STAGE = "test"
 _TEMPLATES = {
     "github": {
         ".github/workflows/topogitops-discover.yml": "github-discover.yml",
@@ -117,4 +118,7 @@ def _include_jobs(config: Any) -> bool:
         return False
     config["include"] = included if isinstance(included, list) else [included]
     config["include"].append({"local": _GITLAB_JOBS})
+    # GitLab rejects the whole pipeline if a job names a stage that the list lacks.
+    if _GITLAB_STAGE not in config.get("stages", [_GITLAB_STAGE]):
+        config["stages"].append(_GITLAB_STAGE)
     return True
