@@ -80,6 +80,32 @@ def test_a_capture_cut_at_any_byte_is_refused():
             snapshot_of(text[:end])
 
 
+def test_a_line_that_is_broken_in_two_is_never_read_as_something_else():
+    text = text_of(Drawing().plug("n1", "a").plug("n2", "a"))
+    for description in re.finditer(r'#.*?"(.*)"', text):
+        for middle in range(*description.span(1)):
+            with pytest.raises(InputError, match="cut short"):
+                snapshot_of(f"{text[:middle]}\n{text[middle:]}")
+
+
+def test_a_garbled_guid_is_damage():
+    with pytest.raises(InputError, match=r"capture\.txt:11: this port line is cut short or damaged"):
+        snapshot_of(CLEAN.replace('"H-a088', '"H-z088', 1))
+
+
+def test_two_ports_cannot_lead_to_one_port_of_an_absent_aggregation_node():
+    line = '\t"H-00000000000000c1"[1](c1) \t\t# "Mellanox Technologies Aggregation Node" lid 9 4xEDR\n'
+    text = QUIRKS.replace("[5]\t", f"[7]{line}[8]{line}[5]\t", 1)
+    with pytest.raises(InputError, match=r"port 8 of .* which says that it leads to port 7"):
+        snapshot_of(text)
+
+
+def test_short_guids_are_padded_but_descriptions_like_them_are_not():
+    text = QUIRKS.replace("-00000000000000", "-").replace('rack "A" #1', "S-1")
+    (switch,) = snapshot_of(text).switches.values()
+    assert (switch.id, switch.description) == ("0000000000000011", "S-1")
+
+
 def test_a_capture_that_lost_its_start_is_refused():
     for start in re.finditer(r"\n(\[|vendid)", CLEAN):
         if start.start() > CLEAN.index("Switch"):

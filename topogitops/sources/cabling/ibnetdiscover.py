@@ -20,12 +20,17 @@ from topogitops.sources.text import line_at
 
 _REFERENCE = r"[SHR]-[0-9a-fA-F]{1,16}"
 # Patterns start with a newline rather than ^, which lets the regex engine skip ahead. Terminals can eat the tabs.
-_HEADER_START = re.compile(rf'\n(?:Switch|Ca|Rt)[ \t]*+[0-9]{{1,4}}[ \t]*+"({_REFERENCE})"')
+# In the first, the empty group matches where the description is lost.
+_HEADER_START = re.compile(
+    rf'\n(?:Switch|Ca|Rt)[ \t]*+[0-9]{{1,4}}[ \t]*+"({_REFERENCE})"(?:\t\t# ".*"|[ \t]*#[ \t]*".*"|())'
+)
+_LEADING_REFERENCE = re.compile(r'(\n[^"\n]*+"[SHR]-)([0-9a-fA-F]{1,16})(?=")')
 _HEADER = re.compile(r'\n[A-Za-z]+[ \t]*([0-9]+)[ \t]*"[^"]*"[ \t]*#[ \t]*"(.*)"')
 _PORT = re.compile(rf'\n\[(\d{{1,4}})\][^"\n]*+"({_REFERENCE})"\[(\d{{1,4}})\][^"\n]*+"(.*)"[ \t]+lid +\d+[ \t]+(\S+)')
-# The same for a line that is spaced as the tool prints it, in half the time.
+# The same for a line that is spaced as the tool prints it, in half the time. The look-ahead keeps it to one line.
 _PLAIN_PORT = re.compile(
-    r'\n\[([0-9]{1,4})\][^"]*+"([SHR]-[^"]{16})"\[([0-9]{1,4})\][^"]*+"([^"]*+)" lid [0-9]++ ([!-~]++)'
+    r'\n\[(?=.*" lid )([0-9]{1,4}+)\][^"]*+"([SHR]-.{16}+)"\[([0-9]{1,4}+)\]'
+    r'[^"]*+"([^"]*+)" lid [0-9]++ ([!-~]++)(?!\S)'
 )
 _PORT_START = re.compile(r'\n\[\d+\](?=[(\[]|[ \t]*["\n])')
 _WHOLE_RATE = re.compile(r"\d+x[A-Z]DR(10)?|.*\?")
@@ -115,10 +120,12 @@ class _Parser:
     def _find_records(self) -> None:
         references, starts = [], []
         for header in _HEADER_START.finditer(self.text):
+            if header[2] is not None:
+                self._fail(header.start(), f"the record of {header[1]} is cut short: it has no description")
             references.append(header[1])
             starts.append(header.start())
         if not re.fullmatch(r"(?:.-[0-9a-f]{16})*+", "".join(references)):
-            self.text = re.sub(rf'"{_REFERENCE}"', lambda each: f'{each[0][:3]}{guid(each[0][3:-1])}"', self.text)
+            self.text = _LEADING_REFERENCE.sub(lambda each: each[1] + guid(each[2]), self.text)
             self._find_records()
             return
         spans = list(pairwise([*starts, len(self.text)]))
@@ -141,8 +148,8 @@ class _Parser:
 
     def _device(self, reference: str, span: _Span | None = None) -> _Device:
         start, stop = span or self.records[reference]
-        if not (header := _HEADER.match(self.text, start)):
-            self._fail(start, f"the record of {reference} is cut short: it has no description")
+        header = _HEADER.match(self.text, start)
+        assert header is not None
         return _Device(reference, header[2].strip(), header[1], start, stop)
 
     def _ends(self, device: _Device) -> list[_End]:
@@ -150,15 +157,17 @@ class _Parser:
 
     def _read(self, port_line: re.Pattern[str]) -> _Read:
         text, find, read = self.text, port_line.findall, _Read()
+        imbalance = lines = 0
         for own, (start, stop) in self.records.items():
             ends: list[_End] = find(text, start, stop)
-            read.lines += len(ends)
+            lines += len(ends)
             for port, peer, far, _, _ in ends:
-                read.imbalance ^= hash(f"{own}{port}{peer}{far}" if own < peer else f"{peer}{far}{own}{port}")
+                imbalance ^= hash(f"{own}{port}{peer}{far}" if own < peer else f"{peer}{far}{own}{port}")
             if len(ends) > 1 and len({end[0] for end in ends}) < len(ends):
                 read.with_a_port_twice.append(own)
             if own[0] == "S":
                 read.switches[own] = self._switch(self._device(own), ends)
+        read.imbalance, read.lines = imbalance, lines
         return read
 
     def _check_whole(self, read: _Read) -> None:
@@ -181,10 +190,13 @@ class _Parser:
     def _unpaired(self) -> set[str]:
         """The devices of the cables that only one end lists."""
         cables: set[frozenset[tuple[str, str]]] = set()
+        lines = 0
         for own, span in self.records.items():
-            cables ^= {
-                frozenset([(own, port), (peer, far)]) for port, peer, far, _, _ in _PORT.findall(self.text, *span)
-            }
+            ends = _PORT.findall(self.text, *span)
+            lines += len(ends)
+            cables ^= {frozenset([(own, port), (peer, far)]) for port, peer, far, _, _ in ends}
+        if lines != self.text.count("\n["):
+            self._check_port_lines()  # the plain pattern takes any 16 characters for a GUID
         return {reference for cable in cables for reference, _ in cable}
 
     def _pair_ends(self, doubtful: set[str]) -> dict[str, dict[str, _End]]:
@@ -192,13 +204,15 @@ class _Parser:
         last = next(reversed(self.records), None)
         devices = {each: self._device(each) for each in self.records if each in doubtful or each == last}
         ends = {reference: {end[0]: end for end in self._ends(device)} for reference, device in devices.items()}
-        for own, device in devices.items():
+        for own, device in tuple(devices.items()):
             for port, reference, peer_port, description, rate in tuple(ends[own].values()):
                 if reference not in doubtful:
                     continue
                 if (peer := devices.get(reference)) is None:
                     self._excuse_absence(device, port, reference, description)
-                elif (far := ends[reference].get(peer_port)) is None:
+                    peer = devices[reference] = _Device(reference, description, "1", 0, 0)
+                    ends[reference] = {}
+                if (far := ends[reference].get(peer_port)) is None:
                     if reference == last:
                         cause = f"the capture is cut short: its last record, {peer}, lacks port {peer_port}"
                         self._fail(peer.offset, cause)
