@@ -184,6 +184,21 @@ def test_no_write_follows_a_link(site, tmp_path):
     assert [(file.name, file.read_text()) for file in precious.parent.iterdir()] == [("precious", "keep")]
 
 
+def test_init_names_the_link_in_its_way(site, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    site.root.mkdir(exist_ok=True)
+    (site.root / "outputs").symlink_to(outside)
+    assert "outputs: this is a symbolic link" in site.refuses("init", "prod", "--from", site.save(small_fabric()))
+    assert not list(outside.iterdir())
+
+
+def test_a_commit_leaves_out_schemas_behind_a_link(site, tmp_path):
+    site.init()
+    (site.root / "schemas").symlink_to((site.root / "schemas").rename(tmp_path / "outside"))
+    site.discover(small_fabric(), "--commit")
+    assert site.git("ls-tree", "--name-only", "HEAD").split() == ["inventories", "outputs"]
+
+
 def test_the_python_api(site):
     site.init()
     assert topogitops.load_topology(site.root) == site.show()

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from topogitops.repo import canonical, sharded
+from topogitops.model.errors import InputError
+from topogitops.repo import canonical, sharded, snapshot_files
 from topogitops.repo.schemas import schema_files
 
-from support import PROJECT, Site, power_off, small_fabric
+from support import PROJECT, Site, power_off, small_fabric, snapshot_of, text_of
 
 # Repositories as each released format version wrote them. Never regenerate one.
 FROZEN = sorted((PROJECT / "tests/formats").iterdir())
@@ -148,6 +149,23 @@ def test_discover_mends_a_snapshot_that_validate_refuses(site, old, new, message
 def test_a_lost_snapshot_does_not_read_as_missing_hosts(site):
     site.init().snapshot.unlink()
     assert "the snapshot is missing" in site.refuses("compile")
+
+
+def test_a_snapshot_that_lost_a_file_does_not_pass_for_the_new_one(monkeypatch):
+    monkeypatch.setattr(sharded, "_ROWS_PER_SHARD", 70)
+    snapshot = snapshot_of(text_of(small_fabric()))
+    files = snapshot_files.encode(snapshot, "ib", 0)
+    assert snapshot_files.decode_earlier("ib", files, snapshot, []) == snapshot
+    del files["ib/001.json"]
+    with pytest.raises(InputError, match=r"001\.json: this file is missing"):
+        snapshot_files.decode_earlier("ib", files, snapshot, ["ib/001.json"])
+
+
+def test_a_reformatted_lock_is_mended_before_it_is_committed(site):
+    canonical_text = site.init().lock.read_text()
+    site.lock.write_text(json.dumps(json.loads(canonical_text)))
+    site.discover(small_fabric(), "--commit")
+    assert site.git("show", "HEAD:inventories/prod/topology.lock.json") == canonical_text.rstrip()
 
 
 def test_a_source_is_renamed_with_its_folder(site):

@@ -43,7 +43,8 @@ def encode(snapshot: Snapshot, folder: str, files_now: int) -> dict[str, bytes]:
 def decode_earlier(folder: str, files: Mapping[str, bytes], later: Snapshot, changed: Collection[str]) -> Snapshot:
     """The files that `later` would not change need no parsing, if switches are all that it has."""
     known: dict[str, SnapshotFile] = {}
-    if later == Snapshot(later.switches):
+    is_whole = all(path in files for path in changed if path.startswith(f"{folder}/"))
+    if is_whole and later == Snapshot(later.switches):
         for number in range(len(files)):
             shard = SnapshotFile.model_construct(format_version=1, shard=number, shards=len(files), switches=[])
             known[sharded.shard_path(folder, number)] = shard

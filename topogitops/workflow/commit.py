@@ -21,7 +21,7 @@ def commit_builds(root: Path, builds: Sequence[Build]) -> str | None:
     step("Committing")
     git, work_tree, clusters = Git(root), WorkTree(root), [each.cluster for each in builds]
     named = {path for each in clusters for path in (each.paths.config, each.paths.lock, *each.read_side_files().paths)}
-    named.update(path for path in shared_files.PATHS if (root / path).is_file())
+    named.update(path for path in shared_files.PATHS if work_tree.follow(path) == path)
     if isinstance(read_from := clusters[0].files, SettingsAtHead):
         named = {path for path in named if not read_from.is_held_back(path)}
     outputs = tuple(f"{each.paths.outputs}/" for each in clusters)

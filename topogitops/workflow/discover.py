@@ -29,7 +29,8 @@ def discover(root: Path, cluster: str | None, scan: Scan, commit: bool, committe
             check_can_commit(root)
         clusters = open_clusters(SettingsAtHead(Git(root)) if committed_settings else WorkTree(root), cluster)
         problems = Problems()
-        builds = rediscover(clusters, scan, problems)
+        # What is committed must pass `compile --check`, even if someone has reformatted the lock.
+        builds = rediscover(clusters, scan, problems, as_read=not commit)
         problems.raise_any()
         if refused := [(each.diff, refusal) for each in builds if (refusal := refusal_of(each, scan.accepted))]:
             raise GuardError(refused, scan.accepted)

@@ -50,8 +50,8 @@ def require_live_source(clusters: list[Cluster]) -> None:
             raise InputError(Problem("no source has a command to run", cure, setting=("sources",)))
 
 
-def rediscover(clusters: list[Cluster], scan: Scan, problems: Problems) -> list[Build]:
-    """A cluster that fails is left out. Nothing is written."""
+def rediscover(clusters: list[Cluster], scan: Scan, problems: Problems, as_read: bool = False) -> list[Build]:
+    """A cluster that fails is left out. Nothing is written. `as_read` is as for `build`."""
     if not scan.saved:
         require_live_source(clusters)
     step("Reading the sources")
@@ -60,9 +60,9 @@ def rediscover(clusters: list[Cluster], scan: Scan, problems: Problems) -> list[
     for cluster in clusters:
         with problems:
             if not scan.saved:
-                builds.append(_build(cluster, ask_sources(cluster, cluster.files.root, scan.sources)))
+                builds.append(_build(cluster, ask_sources(cluster, cluster.files.root, scan.sources), as_read))
             elif fresh := {source: capture for (name, source), capture in routed.items() if name == cluster.name}:
-                builds.append(_build(cluster, fresh))
+                builds.append(_build(cluster, fresh, as_read))
     return builds
 
 
@@ -71,8 +71,8 @@ def snapshots_of(cluster: Cluster, captures: dict[str, Capture]) -> dict[str, Sn
     return {name: narrow(sources[name], capture.snapshot) for name, capture in captures.items()}
 
 
-def _build(cluster: Cluster, fresh: dict[str, Capture]) -> Build:
-    result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh, as_read=True)
+def _build(cluster: Cluster, fresh: dict[str, Capture], as_read: bool) -> Build:
+    result = build(cluster, cluster.load(snapshots_of(cluster, fresh)), fresh, as_read)
     stored = {name: each for name, each in result.before.snapshots.items() if name not in fresh}
     for source in fresh:
         folder, later = cluster.paths.snapshot(source), result.inventory.snapshots[source]

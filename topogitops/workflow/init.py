@@ -125,8 +125,8 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     def cluster() -> Cluster:
         try:
             file = config_file.parse(template.cluster_yaml(choices).encode(), paths.config)
-        except InputError as error:  # there is no cluster.yaml to point into yet
-            raise InputError(*(replace(each, file="", line=None) for each in error.problems)) from None
+        except InputError as error:
+            raise _outside(paths.config, error) from None
         return Cluster(WorkTree(root), paths, file)
 
     if not captures and not is_live(source := cluster().file.config.sources[0]):
@@ -142,8 +142,8 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
         _suit_outputs(choices, request)
         chosen = cluster()
         result = build(chosen, replace(inventory, config=chosen.file.config), snapshots)
-    except InputError as error:  # there is no cluster.yaml to point into yet
-        raise InputError(*(replace(each, file="", line=None) for each in error.problems)) from None
+    except InputError as error:
+        raise _outside(paths.config, error) from None
 
     choices.example = next(((host.name, host.group) for host in result.inventory.lock.hosts if host.group), None)
     files[paths.config] = template.cluster_yaml(choices).encode()
@@ -151,6 +151,11 @@ def _first_build(root: Path, paths: ClusterPaths, request: InitRequest) -> Build
     pending.add(result.changes)
     findings = [each for capture in captures.values() for each in capture.findings] + result.findings
     return replace(result, changes=pending, findings=findings + _ghost_warning(result))
+
+
+def _outside(config: str, error: InputError) -> InputError:
+    """There is no cluster.yaml to point into yet."""
+    return InputError(*(replace(each, file="", line=None) if each.file == config else each for each in error.problems))
 
 
 def _require_topology(captures: dict[str, Capture]) -> None:
