@@ -162,6 +162,14 @@ def test_order_prints_a_hostfile(site):
     assert site.run("place", "--order", "n[1-4],n10,n1.example.com").stdout == "n1\nn3\nn10\nn2\nn4\n"
 
 
+def test_free_hosts_that_are_on_no_fabric_are_left_out(site):
+    result = site.init(small_fabric(4)).run("place", "--gpus", 16, "--free", "cpu[1-2],gpu[00002-00003]")
+    assert result.stdout.splitlines()[0] == "gpu[00002-00003]"
+    assert "cpu[1-2]: not in this cluster, so left out" in result.stderr
+    assert "cpu1: not in this cluster" in site.refuses("place", "--gpus", 1, "--free", "cpu1")
+    assert "cpu1: not in this cluster" in site.refuses("place", "--order", "gpu00001,cpu1")
+
+
 def test_bad_requests(site):
     site.init(small_fabric(4))
     assert "Did you mean 'gpu00001'" in site.refuses("place", "--order", "gpu00001x")

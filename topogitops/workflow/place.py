@@ -1,9 +1,11 @@
 """The place command."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from topogitops.model import hostlist
 from topogitops.model.errors import InputError, Problem, suggest
+from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Host
 from topogitops.model.names import short_name
@@ -14,23 +16,37 @@ from topogitops.workflow.offline import load_inventory
 def place(root: Path, cluster: str | None, gpus: int, free: str | None, gpus_per_host: int | None) -> plan.Plan:
     inventory = load_inventory(root, cluster)
     # An empty list is what sinfo prints when nothing is idle.
-    hosts = None if free is None else _find_hosts(inventory, free) if free.strip() else []
-    return plan.place(inventory, gpus, hosts, gpus_per_host)
+    hosts, unknown = _find_hosts(inventory, free) if free and free.strip() else ([], [])
+    if unknown and not hosts:
+        raise _not_here(inventory, unknown)
+    result = plan.place(inventory, gpus, None if free is None else hosts, gpus_per_host)
+    # A scheduler's list has nodes that are on no fabric of ours, too.
+    if unknown:
+        message = f"{hostlist.brief(unknown)}: not in this cluster, so left out."
+        return replace(result, findings=[Finding("unknown-host", message, tuple(unknown)), *result.findings])
+    return result
 
 
 def order(root: Path, cluster: str | None, hosts: str) -> plan.Plan:
     inventory = load_inventory(root, cluster)
-    return plan.order(inventory, _find_hosts(inventory, hosts))
+    found, unknown = _find_hosts(inventory, hosts)
+    if unknown:
+        raise _not_here(inventory, unknown)
+    return plan.order(inventory, found)
 
 
-def _find_hosts(inventory: Inventory, text: str) -> list[Host]:
+def _find_hosts(inventory: Inventory, text: str) -> tuple[list[Host], list[str]]:
+    """With the names that are no host's."""
     try:
         names = hostlist.expand(text)
     except ValueError as error:
         raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
     known = inventory.lock.host_named
     found = {name if name in known else short_name(name): name for name in names}
-    if unknown := [given for name, given in found.items() if name not in known]:
-        cure = suggest(unknown[0], known, "`topogitops show` lists the hosts.")
-        raise InputError(Problem(f"{hostlist.brief(unknown)}: not in this cluster", cure))
-    return [known[name] for name in found]
+    unknown = [given for name, given in found.items() if name not in known]
+    return [known[name] for name in found if name in known], unknown
+
+
+def _not_here(inventory: Inventory, names: list[str]) -> InputError:
+    cure = suggest(names[0], inventory.lock.host_named, "`topogitops show` lists the hosts.")
+    return InputError(Problem(f"{hostlist.brief(names)}: not in this cluster", cure))
