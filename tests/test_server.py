@@ -1,16 +1,20 @@
+import asyncio
 import json
 import os
+import pickle
 import shutil
 import ssl
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
-from topogitops.live.server import ledger, protocol
+from topogitops.live.server import ledger, protocol, scheduler, worker
 from topogitops.live.server.replies import Reply
+from topogitops.workflow.gather import Scan
 
 from kube import eventually
 from serving import server
@@ -100,7 +104,7 @@ def test_a_steady_stream_cannot_put_a_discovery_off(site):
 def test_the_timer_needs_no_request_and_a_refusal_is_counted(site):
     with server(site.init().commit(), "--from", site.save(small_fabric(8)), "--interval=0.2") as running:
         eventually(lambda: running.metric("guard_refusals_total") >= 2)
-        assert "--accept" in running.ask(status=409)
+        assert "`topogitops discover` takes --accept" in running.ask(status=409)
     assert (commits(site), site.git("status", "--porcelain")) == (1, "")
 
 
@@ -183,6 +187,47 @@ def test_the_token_guards_all_but_health_and_metrics(guarded, headers):
 )
 def test_it_refuses_to_start(site, options, cause):
     assert cause in site.init().refuses("serve", "--port=0", *options)
+
+
+def test_a_token_need_not_be_ascii(site):
+    with server(site.init(), "--from", "none", env={"TOPOGITOPS_TOKEN": "voilà"}) as running:
+        reply = running.http.get("/v1/topology?uid=a", headers={"Authorization": "Bearer voilà".encode()})
+    assert reply.status_code == 404
+
+
+def test_a_clients_discovery_does_not_end_the_observers_retries(site, monkeypatch):
+    asked, job = [], worker.Job(site.root, "prod", Scan((), site.root), False, None)
+
+    async def drive():
+        schedule, done = scheduler.Scheduler(job, site.init().settings(), 0, None), asyncio.Event()
+
+        async def discover(job):
+            asked.append(job.scan.sources)
+            if len(asked) == 1:
+                schedule.trigger({"ib"})
+            if len(asked) == 4:
+                done.set()
+            return worker.Outcome("unchanged" if job.scan.sources or done.is_set() else "failed", {})
+
+        monkeypatch.setattr(scheduler, "_RETRY_SECONDS", 1)
+        monkeypatch.setattr(scheduler, "_in_worker", discover)
+        schedule.trigger(must_succeed=True)
+        running = asyncio.create_task(schedule.run())
+        await asyncio.wait_for(done.wait(), 60)
+        running.cancel()
+
+    asyncio.run(drive())
+    assert asked == [None, {"ib"}, None, None]
+
+
+def test_a_discovery_whose_server_has_gone_ends_quietly(site):
+    job = worker.Job(site.init().commit().root, "prod", Scan([site.save(small_fabric())], site.root), False, None)
+    command = [sys.executable, "-c", "from topogitops.live.server.worker import main; main()"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as nobody:
+        result = subprocess.run(command, input=pickle.dumps(job), stdout=nobody, stderr=subprocess.PIPE, check=True)
+    assert result.stderr == b"Nothing changed.\n"
 
 
 def test_tls(site):

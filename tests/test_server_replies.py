@@ -90,6 +90,17 @@ def test_slinky_takes_its_names_from_the_request(model):
     assert "BlockName=r1" in config_map["data"]["topology.conf"]
 
 
+def test_slinky_takes_block_sizes_where_the_plugin_is_the_clusters(model):
+    blocks = model.fork().step(outputs={"slinky": {"topology": "slurm-block"}})
+    assert "BlockSizes=2,8\n" in reply(blocks, "slinky", blockSizes=[2, 8])
+
+
+def test_two_regions_may_use_one_instance_id(model):
+    body = {"nodes": [{"instances": {"i-1": "r1n01"}}, {"instances": {"i-1": "r1n02"}}]}
+    text = Replies(model.inventory).to(parse(json.dumps(body).encode())).text
+    assert lines(text)[-1] == "SwitchName=leaf-r1 Nodes=r1n[01-02]"
+
+
 def test_a_path_in_a_request_is_never_written(model, tmp_path):
     assert reply(model, topologyConfigPath=str(tmp_path / "topology.conf"), reconfigure=True) == reply(model)
     assert not list(tmp_path.iterdir())

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import os
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -21,7 +22,8 @@ _BODY_SECONDS = 30
 def application(scheduler: Scheduler, token: str | None) -> Starlette:
     def authorise(request: Request) -> None:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        if token and not (scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())):
+        sent = given.encode("latin-1").strip()  # the bytes on the wire
+        if token and not (scheme.lower() == "bearer" and hmac.compare_digest(sent, os.fsencode(token))):
             cause = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN.\n"
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 

@@ -24,12 +24,13 @@ def configured(engine: Engine, config: ClusterConfig) -> ClusterConfig:
     }
     options = outputs.setdefault(output_of(engine), {})
     slurm_kind = _slurm_kind(params) if engine.name in ("slurm", "slinky") else None
+    inherited = options.get("topology") if engine.name == "slinky" else None
     if slurm_kind == "slurm-yaml":
         topologies = {name: _topology(params.topologies[name]) for name in sorted(params.topologies)}
         default = next((name for name in topologies if params.topologies[name].cluster_default), None)
         outputs[slurm_kind] = {"topologies": topologies, "default": default}
-    elif slurm_kind == "slurm-block":
-        outputs[slurm_kind] = outputs.get(slurm_kind, {}) | _block_options(params)
+    elif (slurm_kind or inherited) == "slurm-block":
+        outputs["slurm-block"] = outputs.get("slurm-block", {}) | _block_options(params)
     if engine.name == "slinky":
         mode = "skeleton" if params.config_update_mode == "skeleton-only" else None
         options |= _given(

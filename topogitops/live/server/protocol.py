@@ -100,9 +100,9 @@ class Request(_Wire):
     nodes: tuple[_Region, ...] = ()
 
     @property
-    def names(self) -> dict[str, str]:
-        """Host names by instance ID."""
-        return {instance: host for region in self.nodes for instance, host in region.instances.items()}
+    def names(self) -> list[tuple[str, str]]:
+        """Instance IDs and their host names. An ID is unique only within its region."""
+        return list(dict.fromkeys(pair for region in self.nodes for pair in region.instances.items()))
 
     def sources(self, config: ClusterConfig) -> set[str]:
         """Those to ask."""

@@ -48,11 +48,11 @@ class Replies:
         text = "".join(files[path] for path in sorted(files) if not path.endswith(KUSTOMIZATION))
         return Reply(200, text, "application/json" if kind == "graph" else "text/plain")
 
-    def _hosts(self, names: dict[str, str]) -> list[Host]:
+    def _hosts(self, names: list[tuple[str, str]]) -> list[Host]:
         """Those that the client lists, under its names. One that we do not know has no topology."""
         known = self._inventory.lock.host_named
         hosts = {}
-        for instance, name in names.items():
+        for instance, name in names:
             spellings = (self._by_instance.get(instance, ""), instance, name)
             host = next((known[each] for one in spellings for each in (one, short_name(one)) if each in known), None)
             if name in hosts:

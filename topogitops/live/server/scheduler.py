@@ -51,10 +51,12 @@ class Scheduler:
                 await self._discover()
 
     async def _discover(self) -> None:
-        start, must_succeed = time.monotonic(), self._must_succeed
+        start = time.monotonic()
         sources = None if self._timer <= start else self._sources
         self._due = self._latest = math.inf
-        self._sources, self._must_succeed = set(), False
+        self._sources, must_succeed = set(), False
+        if sources is None:  # a client's discovery of some sources does not stand in for a retry of all
+            must_succeed, self._must_succeed = self._must_succeed, False
         job = replace(self._job, scan=replace(self._job.scan, sources=sources), requests=self.ledger.start())
         outcome = await _in_worker(job)
         end = time.monotonic()

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,7 @@ from typing import Literal
 from topogitops.live.server.protocol import Request
 from topogitops.live.server.replies import Replies, Reply
 from topogitops.model.config import ClusterConfig
-from topogitops.model.errors import InputError, Problem, TopogitopsError
+from topogitops.model.errors import InputError, Problem, RefusedError, TopogitopsError
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import EMPTY_LOCK
 from topogitops.review import plain
@@ -59,8 +59,10 @@ def failure(job: Job, status: int, message: str) -> Outcome:
 def run(job: Job) -> Outcome:
     try:
         build = _propose(job) if job.pr else _commit(job)
+    except RefusedError as error:
+        return failure(job, 409, f"{error}\nOnly `topogitops discover{' --pr' if job.pr else ''}` takes --accept.")
     except TopogitopsError as error:
-        return failure(job, {3: 409, 4: 502}.get(error.exit_code, 500), str(error))
+        return failure(job, 502 if error.exit_code == 4 else 500, str(error))
     except OSError as error:
         return failure(job, 500, f"{error.filename or job.root}: {error.strerror}")
     for finding in build.findings:
@@ -141,4 +143,6 @@ def main() -> None:
     log_to_stderr()
     job, answer = pickle.load(sys.stdin.buffer), sys.stdout.buffer
     sys.stdout = sys.stderr  # for libraries that print
-    answer.write(pickle.dumps(run(job)))
+    outcome = pickle.dumps(run(job))
+    with suppress(BrokenPipeError), answer:  # the server may have been killed meanwhile
+        answer.write(outcome)
