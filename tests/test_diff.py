@@ -14,7 +14,7 @@ from topogitops.simulate.fabric import FAULTS, Fabric, connect, unplug
 
 from support import Drawing, Model, power_off, racks, rename, replug, small_fabric, text_of
 
-HOSTILE = "<img src=x> **b** `c` [l](http://e.test) @ops #12 | 'q' \x9b2J\x07 [skip ci] www.e.test &amp; \\"
+HOSTILE = "<img src=x> **b** `c` [l](http://e.test) @ops #12 | 'q' \x9b2J\x07\u202e [skip ci] www.e.test &amp; \\"
 
 
 def between(before, after):
@@ -281,7 +281,7 @@ def test_a_hostile_description_stays_plain_text(site):
         site.run("show", "gpu00002").stdout,
     ):
         assert "src=x" in view
-        assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", view)
+        assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", view)
     for view in (message, markdown):
         assert not re.search(r"@ops|#12|\[skip ci|http://|www\.", view)
     assert HOSTILE in json.loads(data)["changes"][0]["switches"]
@@ -289,7 +289,7 @@ def test_a_hostile_description_stays_plain_text(site):
     [cell] = [each for each in MarkdownIt().enable("table").parse(markdown) if "Cable lost" in each.content]
     assert {child.type for child in cell.children} == {"text"}
     shown = "".join(child.content for child in cell.children).replace("\u2060", "")
-    assert re.sub("[\x9b\x07]", "?", HOSTILE) in shown
+    assert re.sub("[\x9b\x07\u202e]", "?", HOSTILE) in shown
 
 
 def test_revisions_and_the_work_tree(site):

@@ -27,7 +27,7 @@ def show(scope: Scope, host: str | None, style: str, revision: str | None) -> No
     The html page marks the changes since HEAD, or with --at those that the commit made.
     """
     from topogitops.cli import printing
-    from topogitops.review import views
+    from topogitops.review import plain, views
     from topogitops.workflow import compare, offline
 
     inventory = offline.load_inventory(scope.root, scope.cluster, revision)
@@ -45,4 +45,5 @@ def show(scope: Scope, host: str | None, style: str, revision: str | None) -> No
     elif style == "json":
         printing.say(json.dumps(views.as_json(inventory, only), indent=2))
     else:
-        printing.say("\n".join(views.host_lines(inventory, only) if only else views.tree_lines(inventory)))
+        lines = views.host_lines(inventory, only) if only else views.tree_lines(inventory)
+        printing.say("\n".join(map(plain.line, lines)))
