@@ -84,6 +84,23 @@ def test_we_foresee_when_slurm_refuses_the_whole_cluster(tmp_path):
     assert verdicts == {True, False}
 
 
+@pytest.mark.parametrize(
+    ("counts", "fits"), [([4, 0, 4, 4, 4, 4], False), ([4, 0, 0, 4, 2, 4, 3, 4], True), ([4, 4, 4, 4, 0, 4], True)]
+)
+def test_we_foresee_that_slurm_gives_up_at_an_empty_block_where_sizes_skip_a_step(tmp_path, counts, fits):
+    model = blocks(racks(*(count or 1 for count in counts)), sizes=[4, 16, 64]).step(racks(*counts))
+    model.retire(",".join(model.missing))
+    assert model.codes.count("job-size-capped") == (not fits)
+    with loaded(tmp_path, model) as slurm:
+        assert (slurm.place(sum(counts)) is not None) == fits
+
+
+def test_inferred_sizes_take_the_whole_cluster_past_a_retired_domain(tmp_path):
+    model = blocks(sub_domains(a=3, b=4, c=2)).step(sub_domains(a=3, c=2)).retire("b[1-4]n[1-2]")
+    with loaded(tmp_path, model) as slurm:
+        assert len(slurm.place(10)) == 10
+
+
 def test_a_cap_that_no_sizes_avoid_is_reported():
     assert blocks(racks(4, 2, 1)).codes == ["job-size-capped"]
 

@@ -27,7 +27,17 @@ def fits_whole_cluster(counts: Sequence[int], sizes: Sequence[int]) -> bool:
 
     within = next((size for size in sizes if size >= rounded), None)
     piece = max((size for size in sizes if size < rounded), default=base)
-    return (within is None or blocks_used(within) == 1) and blocks_used(piece) <= -(-total // piece)
+    allowed = -(-total // piece)
+    if (within or base * len(counts)) != allowed * piece and _stalls(counts, piece // base):
+        return False
+    return (within is None or blocks_used(within) == 1) and blocks_used(piece) <= allowed
+
+
+def _stalls(counts: Sequence[int], width: int) -> bool:
+    """Where sizes skip a step, Slurm uses up one piece after another, fullest first, and gives up at an empty block."""
+    pieces = [piece for start in range(0, len(counts), width) if any(piece := counts[start : start + width])]
+    in_turn = sorted(pieces, key=lambda piece: (-sum(piece), all(piece)))
+    return not all(map(all, in_turn[:-1]))
 
 
 def completed(given: Sequence[int], counts: Sequence[int]) -> list[int]:

@@ -155,8 +155,8 @@ def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) ->
         counts = _without_short_blocks(inventory, topology, units, counts)
     if not is_capped and not block_sizes.fits_whole_cluster(counts, units.sizes):
         message = (
-            f"{topology.layout}: blocks are so far below the base size of {units.sizes[0]} that Slurm will refuse the "
-            "largest jobs, unless they use --segment. A smaller base in `sizes` lifts that."
+            f"{topology.layout}: blocks are empty, or so far below the base size of {units.sizes[0]}, that Slurm will "
+            "refuse the largest jobs, unless they use --segment. A smaller base in `sizes`, or fewer sizes, lifts that."
         )
         units.findings.append(Finding("job-size-capped", message))
     return units
