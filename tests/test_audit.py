@@ -366,3 +366,13 @@ def test_a_stray_cable_from_elsewhere_does_not_put_the_blame_on_a_lone_host():
     unplug(faulty.adapters["gpu00001"][3], 1)
     connect(faulty.leaves[1][3], faulty.adapters["gpu00001"][3])
     assert blame(faults(faulty)) == [("wrong-group", "gpu00001")]
+
+
+def test_uplinks_that_are_crossed_between_small_pods_do_not_join_them(history):
+    crossed = fabric()
+    one, other = crossed.leaves[0][0], crossed.leaves[3][0]
+    first, second = unplug(one, 9), unplug(other, 9)
+    connect(one, second)
+    connect(other, first)
+    assert blame(faults(*history, crossed)) == [("wrong-group", "leaf-001-0"), ("wrong-group", "leaf-004-0")]
+    assert Model(crossed).outputs == Model(fabric()).outputs

@@ -91,6 +91,7 @@ def _group(
     weight_of: Callable[[Member], int],
     weigh: Callable[[frozenset[Member]], int],
     roles: Mapping[str, Group],
+    strays: Mapping[str, set[Member]] | None = None,
 ) -> Tier[Member]:
     """Merges the switches that these members are cabled to, and puts each member where most of its cables are."""
     members_of = defaultdict(list)
@@ -98,6 +99,9 @@ def _group(
         for switch in switches:
             members_of[switch].append(member)
     children = {switch: frozenset(members) for switch, members in members_of.items()}
+    for switch, odd in (strays or {}).items():
+        if 2 * weigh(rest := children[switch] - odd) > weigh(children[switch]):
+            children[switch] = rest
     groups = [SeenGroup(switches) for switches in merge_by_majority(children, weigh, roles)]
     group_of = {switch: group for group in groups for switch in group.switches}
     # Ties go to the larger group, then to the lower GUID.
@@ -136,9 +140,19 @@ def _next_tier(
                     counts[peer] = counts.get(peer, 0) + count
     if 2 * _weight(group for group in groups if uplinks[group]) <= _weight(groups):
         return None
-    tier = _group(uplinks, lambda group: group.weight, _weight, roles)
+    tier = _group(uplinks, lambda group: group.weight, _weight, roles, _strays(uplinks))
     _adopt_orphans(tier, groups, group_of, links)
     return tier
+
+
+def _strays(uplinks: Mapping[SeenGroup, Mapping[str, int]]) -> dict[str, set[SeenGroup]]:
+    """The groups with far fewer cables to a switch than to their others. Two such would join two small pods."""
+    strays = defaultdict(set)
+    for group, counts in uplinks.items():
+        usual = median_high(counts.values() or [0])
+        for switch in (switch for switch, count in counts.items() if 2 * count < usual):
+            strays[switch].add(group)
+    return strays
 
 
 def _without_dead_ends(above: set[str], group_of: Mapping[str, SeenGroup], links: Links) -> set[str]:
