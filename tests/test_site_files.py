@@ -235,4 +235,4 @@ def test_a_bad_file_names_its_cause(text, message):
     ids=range(5),
 )
 def test_init_picks_outputs_that_suit(site, text, kinds):
-    assert {path.split("/")[2] for path in site.init(text).files("outputs")} == kinds
+    assert {path.split("/")[2] for path in site.init(text).files("outputs/prod")} == kinds
