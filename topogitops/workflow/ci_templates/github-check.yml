@@ -30,5 +30,6 @@ jobs:
           topogitops compile --check
       # HEAD is the pull request merged into its base, and HEAD^ is that base.
       - name: Explain
+        continue-on-error: true  # the base may be what this pull request mends
         working-directory: @FOLDER@
         run: topogitops diff HEAD^ HEAD --format markdown >> "$GITHUB_STEP_SUMMARY"
