@@ -205,6 +205,12 @@ def test_a_pod_is_news_once_it_is_ready(api, account, monkeypatch):
     assert fires(lambda: api.run("delete", "pod", "worker", "--namespace=slurm", "--force"))
 
 
+def test_a_selector_that_the_server_refuses_is_named(site, api, account):
+    with server(start_site(site, account), "--observe", f"--kubeconfig={account}", "--node-selector=a b") as running:
+        eventually(lambda: "cannot watch" in running.log)
+        assert "400 Bad Request. Check --node-selector." in running.log
+
+
 def test_an_expired_watch_asks_for_a_new_list(api, account):
     watcher, _ = watcher_of("node", str, account)
     api.stop()

@@ -24,7 +24,9 @@ def collect(
     """`timeout` is for each tool. No metadata service is asked unless `cloud` names one."""
     host = socket.gethostname() if host is None else host
     if not HOST_NAME.fullmatch(host):
-        raise InputError(Problem(f"{host!r} is no host name", "Give the host's name with --name."))
+        raise InputError(
+            Problem(f"{host!r} is no host name", "Give its name: NODE for `broker`, --name for `collect`.")
+        )
     answers = {probes.CLOUD: Answer(json.dumps(read_metadata(cloud, metadata_url)))} if cloud else {}
     path = f"{os.environ.get('PATH', os.defpath)}:{probes.MORE_PATH}"
     for name, probe in probes.PROBES.items():

@@ -83,11 +83,16 @@ class Watcher:
                     while version:
                         version = self.watch(connection, version)
             except TopogitopsError as error:
-                log.warning("warning: cannot watch %ss: %s", self._kind, error)
+                log.warning("warning: cannot watch %ss: %s", self._kind, self._explained(error))
             except Exception as error:  # whatever broke the stream, the cure is the same
                 log.info("The watch on %ss broke (%s).", self._kind, type(error).__name__)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS) if pause and time.monotonic() - start < 60 else 0.5
             time.sleep(pause)
+
+    def _explained(self, error: TopogitopsError) -> str:
+        if isinstance(error, sdk.RefusedError) and error.status == 400:
+            return f"{error.problems[0].cause}. Check --{self._kind}-selector."
+        return str(error)
 
     def _request(self, connection: kube.Connection, seconds: float, **options: object) -> Any:
         core, observed = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client), self._observed
