@@ -5,6 +5,7 @@ import json
 from pydantic_core import to_json
 
 _inline = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
+_NEXT = '}, {"'
 
 
 def dumps(document: dict[str, object], depth: int, **depths: int) -> bytes:
@@ -25,6 +26,8 @@ def _format(value: object, depth: int, indent: str) -> str:
         # A table of flat rows, in one fast call. No string holds a raw newline, so these mark the separators.
         cells = to_json(value, indent=0)[4:-4].replace(b"\n],\n[\n", b"\r").replace(b"\n", b" ").decode()
         body = "[" + cells.replace("\r", f"]{between}[") + "]"
+    elif depth == 1 and isinstance(value[0], dict) and (whole := _inline(value)).count(_NEXT) == len(value) - 1:
+        body = whole[1:-1].replace(_NEXT, f'}}{between}{{"')  # one call, where that mark stands only between records
     else:
         body = between.join(_format(item, depth - 1, inner) for item in value)
     return f"[\n{inner}{body}\n{indent}]"

@@ -94,10 +94,14 @@ def _group(
     strays: Mapping[str, set[Member]] | None = None,
 ) -> Tier[Member]:
     """Merges the switches that these members are cabled to, and puts each member where most of its cables are."""
-    members_of = defaultdict(list)
+    # Most members of a group are cabled alike, so each way of being cabled is worked out once.
+    ways: defaultdict[tuple[tuple[str, int], ...], list[Member]] = defaultdict(list)
     for member, switches in cables.items():
-        for switch in switches:
-            members_of[switch].append(member)
+        ways[tuple(switches.items())].append(member)
+    members_of: defaultdict[str, list[Member]] = defaultdict(list)
+    for way, members in ways.items():
+        for switch, _ in way:
+            members_of[switch] += members
     children = {switch: frozenset(members) for switch, members in members_of.items()}
     for switch, odd in (strays or {}).items():
         if 2 * weigh(rest := children[switch] - odd) > weigh(children[switch]):
@@ -110,15 +114,16 @@ def _group(
         for index, group in enumerate(groups)
     }
     tier: Tier[Member] = Tier()
-    for member, switches in cables.items():
+    for way, members in ways.items():
         counts: dict[SeenGroup, int] = {}
-        for switch, count in switches.items():
+        for switch, count in way:
             group = group_of[switch]
             counts[group] = counts.get(group, 0) + count
         if counts:
-            tier.cables[member] = counts
-            home = tier.homes[member] = max((count, sizes[group], group) for group, count in counts.items())[2]
-            home.weight += weight_of(member)
+            home = max((count, sizes[group], group) for group, count in counts.items())[2]
+            home.weight += sum(map(weight_of, members))
+            tier.cables |= dict.fromkeys(members, counts)
+            tier.homes |= dict.fromkeys(members, home)
     return tier
 
 

@@ -65,6 +65,7 @@ def init(
     from topogitops.repo.paths import select_clusters
     from topogitops.workflow import ci as ci_files
     from topogitops.workflow import init as workflow
+    from topogitops.workflow.init_request import InitRequest
 
     if ci and not (saved or source_kind or command or settings or node_name_map or outputs or slurm_version):
         select_clusters(WorkTree(scope.root), name)
@@ -75,7 +76,7 @@ def init(
     if scope.cluster not in (None, name):
         raise click.UsageError(f"--cluster {scope.cluster} contradicts the name {name}")
     version = slurm_version or DEFAULT_SLURM_VERSION
-    request = workflow.InitRequest(name, saved, source_kind, command, node_name_map, outputs, version, settings)
+    request = InitRequest(name, saved, source_kind, command, node_name_map, outputs, version, settings)
     ci_plan = ci_files.plan(scope.folder, ci) if ci else None
     result = workflow.init(scope.folder, request)
     printing.builds([result])

@@ -64,7 +64,13 @@ def all_nodes(inventory: Inventory, virtual: bool = False) -> tuple[list[Node], 
         ("node-name-clash", clashing, "another host has the same Node name"),
     ):
         message = f"left out of Kubernetes, as {reason}. Set kubernetes.nodeNames, or kubernetes.hosts.exclude."
-        findings += hosts_finding(code, [node.host for node in skipped if node.place], message)
+        # A missing host's Node is deleted in the normal course of things.
+        hosts = [
+            node.host
+            for node in skipped
+            if node.place and not (skipped is absent and lock.host_named[node.host].missing)
+        ]
+        findings += hosts_finding(code, hosts, message)
     return [nodes[name] for name in in_order(nodes)], findings
 
 
