@@ -25,6 +25,11 @@ from_option = click.option(
 )
 
 
+def format_option(*others: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", *others])
+    return click.option("--format", "style", type=choices, default="text", show_default=True, help="How to print it.")
+
+
 def _enter_folders(context: click.Context, _option: click.Parameter, folders: tuple[str, ...]) -> None:
     scope = scope_of(context)
     scope.folder = scope.folder.joinpath(*folders).resolve()

@@ -11,14 +11,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topogitops.live.slurm import pending, reading, rules
-from topogitops.live.slurm.controller import FIRST_WITH_YAML, Controller, State
+from topogitops.live.slurm.controller import Controller, State
 from topogitops.live.slurm.installed import InstalledFile
 from topogitops.live.slurm.layout import CONF, FILE_NAMES, YAML, Layout, differences
 from topogitops.live.slurm.outputs import kind_in_use, output_paths
 from topogitops.model import hostlist
 from topogitops.model.errors import ExternalError, InputError, Problem, RefusedError
 from topogitops.model.finding import Finding
-from topogitops.repo import git
+from topogitops.model.slurm_releases import FIRST_WITH_YAML
+from topogitops.repo import folders, git
 from topogitops.repo.paths import select_cluster
 from topogitops.repo.remote import Remote
 from topogitops.repo.revision import Revision
@@ -101,16 +102,8 @@ def _uninterrupted() -> Iterator[None]:
 def _alone_in(folder: Path) -> Iterator[None]:
     if not folder.is_dir():
         raise InputError(Problem(f"there is no folder {folder}", "Run this on the controller, or give --target."))
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.info("Waiting for another apply to finish.")
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+    with folders.locked(folder, fcntl.LOCK_EX, "apply"):
         yield
-    finally:
-        os.close(descriptor)
 
 
 def _merged(repository: git.Git, branch: str | None) -> Revision:

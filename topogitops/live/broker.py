@@ -27,7 +27,7 @@ def publish(node: str, cloud: str | None, kubeconfig: Path | None) -> bool:
         raise ExternalError(Problem(f"the facts take {len(text):,} bytes, and an annotation gets {MAX_BYTES:,}"))
     deadline = Deadline(120)
     with kube.connect_here(deadline, kubeconfig) as connection:
-        core = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client)
+        core = connection.core
         api = kube.service(
             deadline, f"Check that there is a Node {node}, that we may get and patch it, and that we run on it."
         )

@@ -15,9 +15,9 @@ from typing import Any
 from topogitops.live import probes
 from topogitops.live.probes import Answer, Probe
 from topogitops.model import hostlist
-from topogitops.model.errors import ExternalError, InputError, Problem, suggest
+from topogitops.model.errors import ExternalError, InputError, Problem
 from topogitops.model.names import HOST_NAME
-from topogitops.sources.cloud.metadata import CLOUDS
+from topogitops.sources.cloud.metadata import check_cloud
 from topogitops.sources.node.collected import Document
 from topogitops.sources.text import decode
 
@@ -30,10 +30,7 @@ _TIMED_OUT = ("124", "137")  # what timeout(1) exits with
 
 
 def parse_hosts(text: str) -> list[str]:
-    try:
-        hosts = list(dict.fromkeys(hostlist.expand(text)))
-    except ValueError as error:
-        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    hosts = list(dict.fromkeys(hostlist.from_argument(text)))
     # A name goes into a command line.
     if odd := [host for host in hosts if not HOST_NAME.fullmatch(host)]:
         raise InputError(Problem(f"{odd[0]!r} is no host name", "Set the user and port in your ssh configuration."))
@@ -50,10 +47,8 @@ def fan_out(
     from ClusterShell.Worker.Exec import ExecWorker
     from ClusterShell.Worker.Ssh import WorkerSsh
 
-    if cloud and cloud not in CLOUDS:
-        raise InputError(
-            Problem(f"there is no cloud '{cloud}'", suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}."))
-        )
+    if cloud:
+        check_cloud(cloud)
     if not shutil.which(via):
         raise ExternalError(Problem(f"cannot run `{via}`: it is not installed", "Pick another way with --via."))
     asked = dict(probes.PROBES)

@@ -95,7 +95,7 @@ class Watcher:
         return str(error)
 
     def _request(self, connection: kube.Connection, seconds: float, **options: object) -> Any:
-        core, observed = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client), self._observed
+        core, observed = connection.core, self._observed
         options |= {"_preload_content": False, "_request_timeout": (10, seconds)}
         if self._kind == "node":
             return kube.checked(core.list_node(label_selector=observed.node_selector, **options))

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
-from topogitops.model.names import in_order, trailing_digits
+from topogitops.model.errors import InputError, Problem
+from topogitops.model.names import MAX_TRAILING_DIGITS, in_order, trailing_digits
 
 MAX_NAMES = 1_000_000
 TOO_MANY = f"its host lists together stand for more than {MAX_NAMES:,} names"
@@ -36,6 +37,14 @@ def count(hostlist: str) -> int:
 def expand(hostlist: str) -> list[str]:
     count(hostlist)
     return ["".join(choice) for parts in split(hostlist) for choice in product(*parts)]
+
+
+def from_argument(text: str) -> list[str]:
+    """A host list from the command line."""
+    try:
+        return expand(text)
+    except ValueError as error:
+        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
 
 
 def _items(hostlist: str) -> list[list[str]]:
@@ -80,7 +89,7 @@ def compress(names: Iterable[str]) -> str:
     items: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     for name in in_order(set(names)):
         digits = trailing_digits(name)
-        digits = digits if len(digits) < 20 else ""  # a longer number does not fit in a range
+        digits = digits if len(digits) <= MAX_TRAILING_DIGITS else ""  # a longer number does not fit in a range
         items[name.removesuffix(digits), bool(digits)].append(digits)
     return ",".join(
         prefix + (numbers[0] if len(numbers) == 1 else f"[{','.join(_ranges(numbers))}]")

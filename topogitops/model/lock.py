@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -113,6 +113,10 @@ class Lock(Record):
     @cached_property
     def host_named(self) -> dict[str, Host]:
         return {host.name: host for host in self.hosts}
+
+    def replaced(self, **changes: Any) -> "Lock":
+        """Unlike model_copy, it leaves the cached indexes behind."""
+        return Lock.model_validate({name: getattr(self, name) for name in Lock.model_fields} | changes)
 
     def ancestry(self, name: str | None) -> Iterator[Group]:
         while name is not None:

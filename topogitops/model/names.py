@@ -1,7 +1,7 @@
 """Which names Slurm and Kubernetes accept, and the order we list names in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Annotated
 
@@ -15,6 +15,7 @@ MAX_TRAILING_DIGITS = 19
 
 HOST_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,252}")
 FOLDER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}")
+GUID = re.compile(r"[0-9a-f]{16}")  # as it is stored
 _GROUP_NAME = re.compile(r"[A-Za-z]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?")
 _DIGITS = re.compile(r"[0-9]+")
 # Some Slurm versions read these as booleans, null or numbers in topology.yaml, even when quoted.
@@ -24,6 +25,20 @@ _YAML_WORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "n
 def short_name(host: str) -> str:
     is_address = host.replace(".", "").isdigit()
     return host if is_address else host.partition(".")[0]
+
+
+def host_key(host: str) -> str:
+    """What the spellings of one host share, whatever their case or DNS domain."""
+    return short_name(host).lower()
+
+
+def may_be_one_host(one: str, other: str) -> bool:
+    """For two names with the same key: they are, unless each has a DNS domain of its own."""
+    return one.lower() == other.lower() or "." not in one or "." not in other
+
+
+def shown_id(device: str) -> str:
+    return f"0x{device}" if GUID.fullmatch(device) else device
 
 
 def trailing_digits(name: str) -> str:
@@ -67,6 +82,11 @@ def natural_key(name: str) -> tuple[str, str]:
 
 def in_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=natural_key)
+
+
+def abridged(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
+    rest = f"{between}and {len(items) - most:,} more" if len(items) > most else ""
+    return between.join(items[:most]) + rest
 
 
 def counted(count: int, noun: str) -> str:

@@ -78,6 +78,10 @@ class SiteTopology(Record):
     twins: dict[str, str] = Field(default={}, description="Switches that have the same children as another.")
     definition: dict[str, JsonValue] = Field(default={}, description="An imported topology, as the file has it.")
 
+    @property
+    def has_rings(self) -> bool:
+        return "ring" in self.definition or "torus3d" in self.definition
+
 
 @dataclass(frozen=True)
 class Snapshot:

@@ -1,9 +1,9 @@
 """The tightest set of whole hosts for a job."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from topogitops.model.grouping import grouped
 from topogitops.model.names import natural_key
 from topogitops.placement.seats import Path, Seat, paths
 
@@ -50,17 +50,14 @@ def largest_pool(seats: Sequence[Seat]) -> int:
 
 def _widening(seats: Sequence[Seat]) -> Iterator[Iterable[list[Seat]]]:
     """NVLink domains, then each tier's groups. Last come the hosts of no known fabric, which may not be joined."""
-    yield _grouped((seat.domain, seat) for seat in seats if seat.domain)
+    yield grouped((seat for seat in seats if seat.domain), lambda seat: seat.domain)
     for tier in range(max((len(seat.tiers) for seat in seats), default=0)):
-        yield _grouped((seat.tiers[tier], seat) for seat in seats if tier < len(seat.tiers))
+        yield _groups_at(seats, tier)
     yield [[seat for seat in seats if not seat.tiers]]
 
 
-def _grouped(pairs: Iterable[tuple[object, Seat]]) -> Iterable[list[Seat]]:
-    groups = defaultdict(list)
-    for key, seat in pairs:
-        groups[key].append(seat)
-    return groups.values()
+def _groups_at(seats: Sequence[Seat], tier: int) -> Iterable[list[Seat]]:
+    return grouped((seat for seat in seats if tier < len(seat.tiers)), lambda seat: seat.tiers[tier])
 
 
 def _options(seats: list[Seat], path_of: dict[str, Path], needed: int, depth: int = 0) -> list[_Option]:
@@ -73,7 +70,7 @@ def _options(seats: list[Seat], path_of: dict[str, Path], needed: int, depth: in
         return [_Option(0, sum(seat.gpus for seat in seats), seats)]
     toll = 1 << _LEVEL_BITS * below
     options: list[_Option] = []
-    for group in _grouped((path_of[seat.name][depth : depth + 1], seat) for seat in seats):
+    for group in grouped(seats, lambda seat: path_of[seat.name][depth : depth + 1]):
         own = [each._replace(cost=each.cost + toll) for each in _options(group, path_of, needed, depth + 1)]
         options = _combine(options, own, needed)
     return options

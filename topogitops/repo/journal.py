@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from topogitops.model.errors import InputError, Problem
+from topogitops.repo import folders
 from topogitops.repo.changes import Changes
 from topogitops.repo.files import WorkTree
 from topogitops.repo.paths import find_git_dir
@@ -44,14 +45,14 @@ class Journal:
                 _write(self.folder / str(number), data)
             draft = self.folder / "manifest.draft"
             _write(draft, json.dumps({"writes": list(changes.writes), "removals": changes.removals}).encode())
-            _sync(self.folder)
+            folders.sync(self.folder)
         except OSError as error:
             shutil.rmtree(self.folder, ignore_errors=True)
             raise InputError(
                 Problem(f"cannot write to {self.folder}: {error.strerror}", "No file was changed.")
             ) from None
         draft.replace(self._manifest)
-        _sync(self.folder)
+        folders.sync(self.folder)
         self.complete()
 
     def complete(self) -> list[str]:
@@ -67,7 +68,7 @@ class Journal:
                 if (staged := self.folder / str(number)).exists():
                     _move(staged, self.root / path)
             for folder in {folder for path in writes + removals for folder in PurePosixPath(path).parents}:
-                _sync(self.root / folder)
+                folders.sync(self.root / folder)
         except OSError as error:
             cure = "Mend that, then run `topogitops compile` to finish the writes."
             raise InputError(
@@ -106,12 +107,3 @@ def _move(staged: Path, target: Path) -> None:
         copy = target.with_name(f".{target.name}.partial")
         _write(copy, staged.read_bytes())
         copy.replace(target)
-
-
-def _sync(folder: Path) -> None:
-    with suppress(OSError):  # it may be gone, and some file systems cannot sync a folder
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from topogitops.model.errors import CheckError, InputError, Problem
+from topogitops.repo import folders
 from topogitops.repo.journal import Journal
 from topogitops.repo.paths import find_git_dir
 
@@ -32,23 +33,14 @@ def guarded_folder(root: Path) -> Path:
 
 @contextmanager
 def _holding(root: Path, mode: int) -> Iterator[None]:
-    """A lock on a folder needs no file, so it works in a read-only checkout and dies with its process."""
     if not root.is_dir():
         raise InputError(Problem(f"there is no folder {root}"))
     folder = guarded_folder(root)
     if os.environ.get(HELD_VARIABLE) == str(folder):
         yield
         return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.info("Waiting for another topogitops run to finish.")
-            fcntl.flock(descriptor, mode)
+    with folders.locked(folder, mode, "topogitops run"):
         yield
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

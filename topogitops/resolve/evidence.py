@@ -1,19 +1,16 @@
 """The snapshots as cluster.yaml selects and names them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from topogitops.model.errors import InputError, Problem
 from topogitops.model.inventory import Inventory
-from topogitops.model.names import short_name
+from topogitops.model.names import GUID, host_key, may_be_one_host, short_name, shown_id
 from topogitops.model.snapshot import Snapshot
 from topogitops.model.source_base import CablingSource, SiteSource
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, spellings, switch_name
 from topogitops.resolve.neighbours import Neighbour, side_switches
-
-_GUID = re.compile(r"[0-9a-f]{16}")
 
 Cable = tuple[str, str]  # adapter GUID, switch GUID
 Links = dict[str, dict[str, int]]  # switch -> neighbouring switch -> cables between them
@@ -66,8 +63,9 @@ def stated_id(source: str, switch: str) -> str:
 def _refuse_overlap(evidence: Evidence, source: CablingSource, snapshot: Snapshot, index: int) -> None:
     if shared := snapshot.switches.keys() & evidence.switch_sources.keys():
         guid = min(shared)
-        shown = f"0x{guid}" if _GUID.fullmatch(guid) else guid
-        cause = f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch {shown})"
+        cause = (
+            f"sources {evidence.switch_sources[guid]} and {source.name} saw the same subnet (switch {shown_id(guid)})"
+        )
         raise InputError(Problem(cause, "Give each subnet to one source, once.", setting=("sources", index)))
 
 
@@ -124,7 +122,7 @@ def _with_port_guids(given: dict[str, str], snapshot: Snapshot) -> dict[str, str
     cables = [cable for switch in snapshot.switches.values() for cable in switch.adapters]
     unseen = {int(guid, 16): given[guid] for guid in given.keys() - {cable[1] for cable in cables}}
     nameless = (cable for cable in cables if unseen and host_and_adapter(cable[4])[0] is None)
-    nodes = {guid: int(guid, 16) - port for _, guid, port, _, _ in nameless if _GUID.fullmatch(guid)}
+    nodes = {guid: int(guid, 16) - port for _, guid, port, _, _ in nameless if GUID.fullmatch(guid)}
     return {guid: unseen[node] for guid, node in nodes.items() if node in unseen} | given
 
 
@@ -139,8 +137,8 @@ def _add_neighbours(
         host: [Neighbour(*each, host_and_adapter(cables[each][4])[1], cables[each][3]) for each in seen]
         for host, seen in own.items()
     }
-    locked = {_spelling(host.name): host for host in inventory.lock.hosts}
-    ours = {host: locked[key] for host in hosts if (key := _spelling(host)) in locked}
+    locked = {host_key(host.name): host for host in inventory.lock.hosts}
+    ours = {host: locked[key] for host in hosts if (key := host_key(host)) in locked}
     known = {
         host: inventory.guids.adapters.get(each.name, []) for host, each in ours.items() if each.source == source.name
     }
@@ -149,23 +147,19 @@ def _add_neighbours(
         known_switches = {switch for switches in inventory.guids.switches.values() for switch in switches}
         side = side_switches(hosts, evidence.switch_names, known, known_switches)
 
-    spelt = {_spelling(host): host for host in described}
+    spelt = {host_key(host): host for host in described}
     stated = (name for each in inventory.snapshots.values() for name, facts in each.hosts.items() if facts.switch)
-    elsewhere = {*spelt, *map(_spelling, stated)}
+    elsewhere = {*spelt, *map(host_key, stated)}
     elsewhere.update(key for key, host in locked.items() if host.group_by_source and host.source != source.name)
     for host, seen in own.items():
         kept = [cable for cable in seen if cable[1] not in side]
-        if not kept and _spelling(host) not in elsewhere:
+        if not kept and host_key(host) not in elsewhere:
             familiar = not known.get(host) or any(adapter in known[host] for adapter, _ in seen)
             kept = seen if familiar else []
         evidence.left_out.update(adapter for adapter, _ in set(seen) - set(kept))
         if kept:
-            alike = spelt.get(_spelling(host), host)
+            alike = spelt.get(host_key(host), host)
             described[alike if "." not in host or alike.lower() == host.lower() else host] += kept
-
-
-def _spelling(host: str) -> str:
-    return short_name(host).lower()
 
 
 def _add_hosts(evidence: Evidence, described: dict[str, list[Cable]], inventory: Inventory) -> None:
@@ -188,9 +182,7 @@ def _as_the_site_spells(hosts: set[str], inventory: Inventory) -> dict[str, str]
         return {}
     if inventory.config.naming.host_names == "short":
         listed = set(map(short_name, listed))
-    ours, theirs = Counter(map(_spelling, hosts)), Counter(map(_spelling, listed))
-    spelt = {key: host for host in listed if ours[key := _spelling(host)] == theirs[key] == 1}
-    alike = {host: spelt[key] for host in hosts if (key := _spelling(host)) in spelt}
-    return {
-        host: name for host, name in alike.items() if host.lower() == name.lower() or "." not in host or "." not in name
-    }
+    ours, theirs = Counter(map(host_key, hosts)), Counter(map(host_key, listed))
+    spelt = {key: host for host in listed if ours[key := host_key(host)] == theirs[key] == 1}
+    alike = {host: spelt[key] for host in hosts if (key := host_key(host)) in spelt}
+    return {host: name for host, name in alike.items() if may_be_one_host(host, name)}

@@ -12,7 +12,14 @@ from topogitops.model.finding import Finding
 from topogitops.model.instances import Instance
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Lock
-from topogitops.model.names import HOST_NAME, counted, in_order, natural_key, short_name
+from topogitops.model.names import (
+    HOST_NAME,
+    counted,
+    host_key,
+    in_order,
+    natural_key,
+    short_name,
+)
 from topogitops.model.snapshot import HostFacts
 from topogitops.resolve.node_labels import labelled_nodes
 from topogitops.resolve.paths import as_tree, readable
@@ -89,13 +96,13 @@ def _mapped(inventory: Inventory, source: InstanceSource) -> tuple[dict[str, str
             hosts = inventory.snapshots[other.name].hosts
             others += (hosts[name] for name in in_order(hosts))
     by_id = {facts.instance: facts.name for facts in reversed(others) if facts.instance}
-    by_name = {short_name(facts.name).lower(): facts for facts in reversed(others)}
+    by_name = {host_key(facts.name): facts for facts in reversed(others)}
 
     instances, names = inventory.snapshots[source.name].instances, {}
     for key, each in instances.items():
         own = each.name or key
         # A host of the instance's own name, unless it is known to be another instance.
-        namesake = by_name.get(short_name(own).lower())
+        namesake = by_name.get(host_key(own))
         twin = namesake.name if namesake and namesake.instance not in instances else None
         choices = (given.get(key), given.get(own), each.tags.get(tag or ""), by_id.get(key), by_id.get(own), twin)
         if host := next((name for name in choices if name and HOST_NAME.fullmatch(name)), None):
@@ -134,9 +141,7 @@ def _without_provisional_names(
     for old, new in sorted(renames.items()):
         if new:
             kept.setdefault(new, lock.host_named[old].model_copy(update={"name": new}))
-    # Not a copy, which would keep the cached index of hosts.
-    fields = {field: getattr(lock, field) for field in Lock.model_fields}
-    return Lock.model_validate(fields | {"hosts": sorted(kept.values(), key=lambda host: natural_key(host.name))})
+    return lock.replaced(hosts=sorted(kept.values(), key=lambda host: natural_key(host.name)))
 
 
 def _some(names: Collection[str]) -> str:

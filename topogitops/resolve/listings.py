@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from topogitops.model.inventory import Inventory
-from topogitops.model.names import short_name
+from topogitops.model.names import host_key, may_be_one_host
 from topogitops.model.snapshot import HostFacts
 from topogitops.model.source_base import SiteSource
 from topogitops.resolve.descriptions import spellings
@@ -33,17 +33,17 @@ def listings(inventory: Inventory, known_hosts: Iterable[str]) -> list[Listing]:
     sources.sort(key=lambda each: (each.per_host, -each.priority, isinstance(each, SiteSource)))
     spelt = defaultdict(set)
     for host in known_hosts if sources else ():
-        spelt[short_name(host).lower()].add(host)
+        spelt[host_key(host)].add(host)
     for source in sources:
         snapshot, hosts = inventory.snapshots[source.name], {}
         names = spellings(snapshot.hosts, config.naming.host_names == "short")
         own = set(names.values())
         for given, name in sorted(names.items()):
-            name = _as_known(name, spelt[short_name(name).lower()], own)
+            name = _as_known(name, spelt[host_key(name)], own)
             if config.hosts.keeps_host(name):
                 hosts[name] = snapshot.hosts[given]
         for name in hosts:
-            spelt[short_name(name).lower()].add(name)
+            spelt[host_key(name)].add(name)
         is_site = isinstance(source, SiteSource)
         result.append(Listing(source.name, source.per_host, is_site, source.priority, snapshot.tree, hosts))
     return result
@@ -53,7 +53,7 @@ def _as_known(name: str, alike: set[str], own: Collection[str]) -> str:
     """Sources differ in case, and in whether they give the domain."""
     if len(alike) != 1 or (known := next(iter(alike))) in own:
         return name
-    return known if known.lower() == name.lower() or "." not in known or "." not in name else name
+    return known if may_be_one_host(known, name) else name
 
 
 def stated_trees(listing: Listing, hosts: Iterable[str]) -> list[SeenTree]:

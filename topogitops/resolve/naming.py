@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count, takewhile
 
-from topogitops.model.names import MAX_GROUP_NAME, folded, in_order, is_group_name
+from topogitops.model.names import GUID, MAX_GROUP_NAME, folded, in_order, is_group_name
 from topogitops.resolve.leaves import behind, role_of
 
 
@@ -53,7 +53,7 @@ def site_name(text: str, prefix: str = "sw") -> str:
 
 def tag(identity: str) -> str:
     """A GUID as it is, and a short digest of any other ID."""
-    return identity if re.fullmatch(r"[0-9a-f]{16}", identity) else hashlib.sha256(identity.encode()).hexdigest()[:8]
+    return identity if GUID.fullmatch(identity) else hashlib.sha256(identity.encode()).hexdigest()[:8]
 
 
 def _candidates(switches: Sequence[str], switch_names: Mapping[str, str]) -> Iterator[str]:

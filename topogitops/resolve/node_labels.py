@@ -11,7 +11,7 @@ from topogitops.model.finding import Finding
 from topogitops.model.instances import Instance
 from topogitops.model.inventory import Inventory
 from topogitops.model.label_presets import CLIQUE_LABEL, COARSE_LABELS, PRESETS, Preset
-from topogitops.model.names import counted, short_name
+from topogitops.model.names import counted, host_key, short_name
 from topogitops.model.snapshot import HostFacts
 
 _CLIQUE = re.compile(r"([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})\.([0-9]+)")
@@ -45,11 +45,7 @@ def labelled_nodes(inventory: Inventory, source: KubernetesSource) -> tuple[dict
         return hosts, findings
 
     # With no tiers it only tells which Nodes exist, and a control-plane Node is no host of the cluster for that.
-    ours = {
-        short_name(host.name).lower()
-        for host in inventory.lock.hosts
-        if source.name in (host.source, host.domain_source)
-    }
+    ours = {host_key(host.name) for host in inventory.lock.hosts if source.name in (host.source, host.domain_source)}
     hosts = {name: each for name, each in hosts.items() if each.domain or short_name(name) in ours}
     if not hosts and len(inventory.config.sources) == 1:
         raise InputError(_no_topology(source, len(nodes), in_use, unknown, at))

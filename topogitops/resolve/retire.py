@@ -5,8 +5,8 @@ from dataclasses import replace
 from topogitops.model import hostlist
 from topogitops.model.errors import Problem, Problems, suggest
 from topogitops.model.inventory import Inventory
-from topogitops.model.lock import Lock, Tombstone
-from topogitops.model.names import natural_key, short_name
+from topogitops.model.lock import Tombstone
+from topogitops.model.names import host_key, natural_key
 from topogitops.model.snapshot import Snapshot
 from topogitops.model.source_base import SiteSource
 
@@ -20,7 +20,7 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
     snapshots, dropped = dict(inventory.snapshots), set()
     for source in (per_host | files) & snapshots.keys():
         leaving = names if source in per_host else names & lock.host_named.keys()
-        rest, gone = _without(snapshots[source], set(map(_spelling, leaving)))
+        rest, gone = _without(snapshots[source], set(map(host_key, leaving)))
         if gone:
             snapshots[source] = rest
             dropped |= gone
@@ -28,7 +28,7 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
     declared = {name for entry in config.declared.hosts for name in hostlist.expand(entry.names)}
     listed = names & lock.host_named.keys()
     problems = Problems()
-    if unknown := {name for name in names - listed - tombstones.keys() if _spelling(name) not in dropped}:
+    if unknown := {name for name in names - listed - tombstones.keys() if host_key(name) not in dropped}:
         cure = suggest(min(unknown), lock.host_named, "`topogitops show` lists the hosts.")
         problems.add(Problem(f"{hostlist.brief(unknown)}: not in this cluster", cure))
     if by_hand := (listed & declared) - tombstones.keys():
@@ -41,14 +41,8 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
 
     tombstones |= {name: Tombstone(name=name, shard=lock.host_named[name].shard) for name in listed}
     kept = [each for each in tombstones.values() if not (forget and each.name in names)]
-    lock = Lock(
-        format_version=lock.format_version,
-        blocks=lock.blocks,
-        domains=lock.domains,
-        groups=lock.groups,
-        levels=lock.levels,
+    lock = lock.replaced(
         hosts=[host for host in lock.hosts if host.name not in names],
-        selection=lock.selection,
         tombstones=sorted(kept, key=lambda each: natural_key(each.name)),
     )
     return replace(inventory, lock=lock, snapshots=snapshots)
@@ -56,18 +50,14 @@ def retire(inventory: Inventory, names: set[str], forget: bool) -> Inventory:
 
 def _without(snapshot: Snapshot, spellings: set[str]) -> tuple[Snapshot, set[str]]:
     """The snapshot without these hosts' facts and cables, and those of them that it had."""
-    gone = spellings.intersection(map(_spelling, snapshot.hosts))
+    gone = spellings.intersection(map(host_key, snapshot.hosts))
     switches = {}
     for name, switch in snapshot.switches.items():
-        owners = [_spelling(cable[4].partition(" ")[0]) for cable in switch.adapters]
+        owners = [host_key(cable[4].partition(" ")[0]) for cable in switch.adapters]
         gone |= spellings.intersection(owners)
         if kept := [cable for cable, owner in zip(switch.adapters, owners, strict=True) if owner not in spellings]:
             switches[name] = switch.model_copy(update={"adapters": kept})
-    hosts = {name: facts for name, facts in snapshot.hosts.items() if _spelling(name) not in spellings}
+    hosts = {name: facts for name, facts in snapshot.hosts.items() if host_key(name) not in spellings}
     in_use = {facts.hardware.profile for facts in hosts.values() if facts.hardware}
     profiles = {name: profile for name, profile in snapshot.profiles.items() if name in in_use}
     return replace(snapshot, switches=switches, hosts=hosts, profiles=profiles), gone
-
-
-def _spelling(host: str) -> str:
-    return short_name(host).lower()

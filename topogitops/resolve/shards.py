@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from topogitops.model.lock import Lock
-from topogitops.model.names import in_order, short_name
+from topogitops.model.names import host_key, in_order
 
 # kustomize slows down quadratically, and an Application's status must fit etcd.
 SHARD_SIZE = 1000
@@ -21,11 +21,11 @@ def assign_shards(names: Collection[str], previous: Lock) -> dict[str, int]:
     if len(shards) == len(names):
         return shards
     # A host that is renamed in case or domain alone may well be the same Node.
-    by_node = {short_name(name).lower(): shard for name, shard in before.items()}
+    by_node = {host_key(name): shard for name, shard in before.items()}
     sizes, shard = Counter(shards.values()), 0
     for name in in_order(set(names) - shards.keys()):
         while sizes[shard] >= SHARD_SIZE:
             shard += 1
-        shards[name] = by_node.get(short_name(name).lower(), shard)
+        shards[name] = by_node.get(host_key(name), shard)
         sizes[shards[name]] += 1
     return shards

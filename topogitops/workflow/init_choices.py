@@ -6,8 +6,8 @@ from itertools import count
 
 from topogitops.model.config import DEFAULT_SLURM_VERSION
 from topogitops.model.errors import InputError, Problem
+from topogitops.model.slurm_releases import FIRST_WITH_BLOCKS, FIRST_WITH_RINGS
 from topogitops.model.snapshot import Snapshot
-from topogitops.render.slurm.topologies import FIRST_WITH_BLOCKS, FIRST_WITH_RINGS
 from topogitops.resolve.descriptions import homonyms
 from topogitops.resolve.evidence import described_hosts
 from topogitops.sources.capture import Capture
@@ -30,8 +30,7 @@ def note_contents(choices: template.Choices, snapshots: list[Snapshot], names: d
 
 def suit_outputs(choices: template.Choices, request: InitRequest) -> None:
     """A site's own Slurm file gets one of its format. Otherwise a tree, or blocks where only domains are known."""
-    has_rings = any({"ring", "torus3d"} & each.definition.keys() for each in choices.topologies)
-    if has_rings and choices.slurm_version == DEFAULT_SLURM_VERSION:
+    if any(each.has_rings for each in choices.topologies) and choices.slurm_version == DEFAULT_SLURM_VERSION:
         choices.slurm_version = FIRST_WITH_RINGS  # the site could not load its file otherwise
     if request.outputs:
         return

@@ -64,10 +64,7 @@ def preview(root: Path, cluster: str | None) -> Build:
 
 
 def retire_hosts(root: Path, cluster_name: str | None, hosts: str, forget: bool) -> Build:
-    try:
-        names = set(hostlist.expand(hosts))
-    except ValueError as error:
-        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    names = set(hostlist.from_argument(hosts))
     files = WorkTree(root)
     with session.writing(root) as run:
         cluster = Cluster.open(files, select_cluster(files, cluster_name))

@@ -37,10 +37,7 @@ def order(root: Path, cluster: str | None, hosts: str) -> plan.Plan:
 
 def _find_hosts(inventory: Inventory, text: str) -> tuple[list[Host], list[str]]:
     """With the names that are no host's."""
-    try:
-        names = hostlist.expand(text)
-    except ValueError as error:
-        raise InputError(Problem(str(error), "List hosts as in 'gpu[01-04],login1'.")) from None
+    names = hostlist.from_argument(text)
     known = inventory.lock.host_named
     found = {name if name in known else short_name(name): name for name in names}
     unknown = [given for name, given in found.items() if name not in known]

@@ -4,20 +4,13 @@ import json
 
 import click
 
-from topogitops.cli.context import scoped
+from topogitops.cli.context import format_option, scoped
 from topogitops.cli.scope import Scope
 from topogitops.model.finding import SEVERITIES
 
 
 @click.command()
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "markdown", "json"]),
-    default="text",
-    show_default=True,
-    help="How to print it.",
-)
+@format_option("markdown", "json")
 @click.option(
     "--fail-on",
     type=click.Choice([*SEVERITIES, "never"]),

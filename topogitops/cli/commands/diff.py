@@ -5,20 +5,13 @@ import json
 import click
 
 from topogitops.cli import completion
-from topogitops.cli.context import scoped
+from topogitops.cli.context import format_option, scoped
 from topogitops.cli.scope import Scope
 
 
 @click.command()
 @click.argument("revisions", metavar="[REV [REV]]", nargs=-1)
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "markdown", "json"]),
-    default="text",
-    show_default=True,
-    help="How to print it.",
-)
+@format_option("markdown", "json")
 @click.option("--exit-code", is_flag=True, help="Exit 1 if anything changed.")
 @scoped
 def diff(scope: Scope, revisions: tuple[str, ...], style: str, exit_code: bool) -> None:
@@ -42,9 +35,7 @@ def diff(scope: Scope, revisions: tuple[str, ...], style: str, exit_code: bool) 
 
 @click.command()
 @click.argument("name", metavar="HOST|SWITCH", shell_complete=completion.hosts)
-@click.option(
-    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
-)
+@format_option("json")
 @scoped
 def history(scope: Scope, name: str, style: str) -> None:
     """List the commits that changed a host or a switch, newest first."""

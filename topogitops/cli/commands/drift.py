@@ -5,7 +5,7 @@ import json
 import click
 
 from topogitops.cli import completion
-from topogitops.cli.context import scoped
+from topogitops.cli.context import format_option, scoped
 from topogitops.cli.scope import Scope
 
 
@@ -26,9 +26,7 @@ from topogitops.cli.scope import Scope
     help="How to reach Kubernetes.  [default: $KUBECONFIG, ~/.kube/config, or the pod's account]",
 )
 @click.option("--context", metavar="NAME", help="The kubeconfig's context.  [default: its current one]")
-@click.option(
-    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
-)
+@format_option("json")
 @scoped
 def drift(
     scope: Scope, saved: tuple[str, ...], only: str | None, kubeconfig: str | None, context: str | None, style: str

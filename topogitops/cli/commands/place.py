@@ -4,7 +4,7 @@ import json
 
 import click
 
-from topogitops.cli.context import scoped
+from topogitops.cli.context import format_option, scoped
 from topogitops.cli.scope import Scope
 
 
@@ -13,9 +13,7 @@ from topogitops.cli.scope import Scope
 @click.option("--free", metavar="HOSTLIST", help="The hosts to choose from.  [default: all that are present]")
 @click.option("--gpus-per-host", metavar="N", type=click.IntRange(1), help="For hosts whose GPUs no source counts.")
 @click.option("--order", metavar="HOSTLIST", help="Print these hosts in ring order, as a hostfile.")
-@click.option(
-    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True, help="How to print it."
-)
+@format_option("json")
 @scoped
 def place(
     scope: Scope, gpus: int | None, free: str | None, gpus_per_host: int | None, order: str | None, style: str

@@ -5,20 +5,13 @@ import json
 import click
 
 from topogitops.cli import completion
-from topogitops.cli.context import scoped
+from topogitops.cli.context import format_option, scoped
 from topogitops.cli.scope import Scope
 
 
 @click.command()
 @click.argument("host", shell_complete=completion.hosts, required=False)
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "html", "dot"]),
-    default="text",
-    show_default=True,
-    help="How to print it.",
-)
+@format_option("json", "html", "dot")
 @click.option("--at", "revision", metavar="REV", help="As this commit has it, rather than the work tree.")
 @scoped
 def show(scope: Scope, host: str | None, style: str, revision: str | None) -> None:

@@ -141,10 +141,9 @@ def _ask_kubernetes(check: _Check, kubeconfig: Path | None, context: str | None)
         kube.connect(deadline, kubeconfig, context) if context else kube.connect_here(deadline, kubeconfig)
     ) as connection:
         if NODES in check.parts:
-            nodes = connection.list_nodes(deadline, trim=_trimmed).nodes
-            check.add_nodes([each for node in nodes for each in objects.objects_in(node, "the API's reply", "Node")])
+            check.add_nodes(connection.list_nodes(deadline, _as_object))
         if wanted := check.config_map:
-            core = sdk.load("kubernetes.client", "kubernetes").CoreV1Api(connection.api_client)
+            core = connection.core
             api = kube.service(deadline, "The account needs `get` on Slinky's ConfigMap.")
             read = partial(core.read_namespaced_config_map, wanted.metadata.name, wanted.metadata.namespace)
             try:
@@ -158,8 +157,8 @@ def _ask_kubernetes(check: _Check, kubeconfig: Path | None, context: str | None)
     return None
 
 
-def _trimmed(node: dict[str, object]) -> dict[str, object]:
-    return next(objects.objects_in(node, "the API's reply", "Node")).model_dump(by_alias=True)
+def _as_object(node: dict[str, object]) -> Object:
+    return next(objects.objects_in(node, "the API's reply", "Node"))
 
 
 def saved(root: Path, cluster: str | None, only: str | None, arguments: Sequence[str], folder: Path) -> Report:

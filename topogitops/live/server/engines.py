@@ -7,13 +7,11 @@ from pydantic import ValidationError
 from topogitops.live.server.protocol import Engine, EngineParams, Topology, invalid
 from topogitops.model.config import ClusterConfig
 
-_OUTPUTS = {"k8s": "node-labels", "nfd": "nfd", "graph": "graph"}
-
 
 def output_of(engine: Engine) -> str:
     if engine.name == "slurm":
         return _slurm_kind(engine.params) or "slurm-tree"
-    return _OUTPUTS.get(engine.name, engine.name)
+    return "node-labels" if engine.name == "k8s" else engine.name
 
 
 def configured(engine: Engine, config: ClusterConfig) -> ClusterConfig:

@@ -34,16 +34,14 @@ class Replies:
     def to(self, request: Request) -> Reply:
         stored, kind = self._inventory, engines.output_of(request.engine)
         config = engines.configured(request.engine, stored.config)
-        fields = {name: getattr(stored.lock, name) for name in Lock.model_fields}
+        lock = stored.lock
         if request.names:
-            fields |= {"hosts": self._hosts(request.names), "tombstones": []}
+            lock = lock.replaced(hosts=self._hosts(request.names), tombstones=[])
         if trim := request.provider.params.trim_tiers:
-            fields["groups"] = _trimmed(stored.lock, trim)
-        lock = Lock.model_construct(**fields)
+            lock = lock.replaced(groups=_trimmed(stored.lock, trim))
         # The client's own list of nodes takes the place of slurm.conf's.
         inventory = replace(stored, config=config, lock=lock, slurm_conf=None if request.names else stored.slurm_conf)
-        fields["blocks"] = place_blocks(lock, inventory, lock.blocks)[0]
-        inventory = replace(inventory, lock=Lock.model_construct(**fields))
+        inventory = replace(inventory, lock=lock.replaced(blocks=place_blocks(lock, inventory, lock.blocks)[0]))
         files = RENDERERS[kind](inventory, config.outputs.enabled()[kind]).files
         text = "".join(files[path] for path in sorted(files) if not path.endswith(KUSTOMIZATION))
         return Reply(200, text, "application/json" if kind == "graph" else "text/plain")

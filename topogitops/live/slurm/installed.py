@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from topogitops.model.errors import InputError, Problem
+from topogitops.repo import folders
 
 
 class InstalledFile:
@@ -53,12 +54,7 @@ class InstalledFile:
                 draft.unlink()
             cure = "Run this as root, or as the owner of the file and its folder, and check that the disk has room."
             raise InputError(Problem(f"cannot replace it: {error.strerror}", cure, str(self.path))) from None
-        with suppress(OSError):  # some file systems cannot sync a folder
-            folder = os.open(file.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        folders.sync(file.parent)
 
     def _copy_access(self, descriptor: int) -> None:
         if not self.path.exists():

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from topogitops.live.slurm.controller import FIRST_WITH_YAML, State
+from topogitops.live.slurm.controller import State
 from topogitops.live.slurm.layout import DEFAULT, FILE_NAMES, Layout
+from topogitops.model.slurm_releases import FIRST_WITH_YAML
 from topogitops.repo.files import Files
 from topogitops.repo.paths import ClusterPaths
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from topogitops.live.slurm import reading, spelling
-from topogitops.live.slurm.controller import FIRST_WITH_YAML, State
+from topogitops.live.slurm.controller import State
 from topogitops.live.slurm.layout import YAML, Layout, places
 from topogitops.model import hostlist
 from topogitops.model.errors import InputError, Problem, RefusedError
 from topogitops.model.names import MAX_TRAILING_DIGITS, trailing_digits
 from topogitops.model.slurm_options import MAX_DOUBLINGS
+from topogitops.model.slurm_releases import FIRST_WITH_BLOCKS, FIRST_WITH_SHORT_UNITS, FIRST_WITH_YAML
 
 CURE = "Run `topogitops compile`, and merge what it writes."
-_FIRST_WITH_BLOCKS, _FIRST_WITH_EMPTY_UNITS = "24.05", "25.05"
 _FIRST_WITH_JOBS_OUTSIDE_BLOCKS = "26.05"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
@@ -56,8 +56,8 @@ def _wrong_kind(layouts: Sequence[Layout], name: str, state: State) -> Iterator[
     if name == YAML:
         if state.version < FIRST_WITH_YAML:
             yield Problem(f"Slurm {state.version} ignores {YAML}, which needs {FIRST_WITH_YAML}", other)
-    elif kind == "block" and state.version < _FIRST_WITH_BLOCKS:
-        yield Problem(f"Slurm {state.version} would stop on blocks, which need {_FIRST_WITH_BLOCKS}", other)
+    elif kind == "block" and state.version < FIRST_WITH_BLOCKS:
+        yield Problem(f"Slurm {state.version} would stop on blocks, which need {FIRST_WITH_BLOCKS}", other)
     elif kind != state.plugin:
         cure = "Set that in slurm.conf, or pick another output with --output."
         yield Problem(f"it needs TopologyPlugin=topology/{kind}, and the controller's is {state.plugin}", cure)
@@ -86,7 +86,7 @@ def _tree(layout: Layout, state: State) -> Iterator[Problem]:
             yield Problem(f"{start} the child {hostlist.brief(absent)}, which is not defined", CURE, line=unit.line)
         if unit.nodes and unit.children:
             yield Problem(f"{start} both nodes and switches", CURE, line=unit.line)
-        if not unit.nodes and not unit.children and state.version < _FIRST_WITH_EMPTY_UNITS:
+        if not unit.nodes and not unit.children and state.version < FIRST_WITH_SHORT_UNITS:
             yield Problem(f"{start} no member", _retarget(state), line=unit.line)
     try:
         TopologicalSorter(children).prepare()
@@ -101,7 +101,7 @@ def _blocks(layout: Layout, state: State) -> Iterator[Problem]:
     elif sizes != sorted({sizes[0] << doublings for doublings in range(MAX_DOUBLINGS + 1)}.intersection(sizes)):
         cause = "Slurm would stop: block sizes must rise, each the first times a power of two"
         yield Problem(cause, CURE, line=layout.line)
-    elif state.version < _FIRST_WITH_EMPTY_UNITS:
+    elif state.version < FIRST_WITH_SHORT_UNITS:
         for unit in layout.units:
             if (count := len(unit.nodes & state.nodes)) < sizes[0]:
                 cause = f"block {unit.name} has {count} of its nodes, and the base size is {sizes[0]}"

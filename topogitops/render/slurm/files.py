@@ -9,11 +9,10 @@ from topogitops.model.inventory import Inventory
 from topogitops.model.names import NO_TOPOLOGY
 from topogitops.model.output_options import SlurmTopology
 from topogitops.model.settings import Selection
+from topogitops.model.slurm_releases import FIRST_WITH_YAML
 from topogitops.render import quoted_yaml
 from topogitops.render.rendering import Rendering, banner
 from topogitops.render.slurm.topologies import Units, require_version, units_of
-
-_FIRST_WITH_YAML = "25.05"
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def render(inventory: Inventory, kind: str) -> Rendering:
 def slurm_file(inventory: Inventory, kind: str, skeleton: bool = False, only: Selection | None = None) -> SlurmFile:
     """A skeleton lists no host that has a place, for nodes that state their own."""
     if kind == "slurm-yaml":
-        require_version(inventory, _FIRST_WITH_YAML, "topology.yaml", "use slurm-tree or slurm-block")
+        require_version(inventory, FIRST_WITH_YAML, "topology.yaml", "use slurm-tree or slurm-block")
     topologies, problems = [], Problems()
     for topology in inventory.config.outputs.slurm_topologies(kind):
         topology = topology._replace(selections=(*topology.selections, only or Selection()))

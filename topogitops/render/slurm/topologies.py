@@ -12,12 +12,9 @@ from topogitops.model.lock import Host
 from topogitops.model.names import MAX_TRAILING_DIGITS, NO_TOPOLOGY, is_group_name, trailing_digits
 from topogitops.model.output_options import SlurmTopology
 from topogitops.model.site_topologies import site_topology
+from topogitops.model.slurm_releases import FIRST_WITH_BLOCKS, FIRST_WITH_RINGS, FIRST_WITH_SHORT_UNITS
 from topogitops.render.rendering import hosts_finding
 from topogitops.render.slurm import block_sizes
-
-FIRST_WITH_BLOCKS = "24.05"
-_FIRST_WITH_SHORT_BLOCKS = "25.05"
-FIRST_WITH_RINGS = "26.05"
 
 
 @dataclass
@@ -70,7 +67,7 @@ def _imported(inventory: Inventory, topology: SlurmTopology) -> Units:
     if (site := site_topology(inventory, topology)) is None:
         cause = f"no slurm-topology source has a topology named {topology.name} that it keeps as written"
         raise InputError(Problem(cause, "Give it another kind, or remove it.", setting=topology.setting))
-    if site.definition.keys() & {"ring", "torus3d"}:
+    if site.has_rings:
         require_version(inventory, FIRST_WITH_RINGS, f"topology {topology.name}", "remove it")
     return Units(definition=json.loads(json.dumps(site.definition, sort_keys=True)))  # as its snapshot is stored
 
@@ -121,7 +118,7 @@ def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) ->
     conf = inventory.slurm_conf
     counts = [sum(conf is None or host in conf.nodes for host in names) for names in units.nodes.values()]
     site = None if any(each.sub_domain for each in slots) else site_topology(inventory, topology)
-    if site and inventory.config.slurm_version >= _FIRST_WITH_SHORT_BLOCKS:
+    if site and inventory.config.slurm_version >= FIRST_WITH_SHORT_UNITS:
         units.least_blocks = len(site.blocks)
     while len(counts) > units.least_blocks and not counts[-1]:
         counts.pop()
@@ -151,7 +148,7 @@ def _blocks(inventory: Inventory, topology: SlurmTopology, hosts: list[Host]) ->
         )
         units.findings.append(Finding("job-size-capped", message))
         units.sizes = own
-    if inventory.config.slurm_version < _FIRST_WITH_SHORT_BLOCKS:
+    if inventory.config.slurm_version < FIRST_WITH_SHORT_UNITS:
         counts = _without_short_blocks(inventory, topology, units, counts)
     if not is_capped and not block_sizes.fits_whole_cluster(counts, units.sizes):
         message = (
@@ -166,7 +163,7 @@ def _without_short_blocks(inventory: Inventory, topology: SlurmTopology, units: 
     """Older Slurm stops on a block that is empty or below the base size. Gives the counts of those that stay."""
     version, base = inventory.config.slurm_version, units.sizes[0]
     filled = {name: count for name, count in zip(units.nodes, counts, strict=False) if count}
-    upgrade = f"or upgrade Slurm and set slurmVersion to {_FIRST_WITH_SHORT_BLOCKS} or newer."
+    upgrade = f"or upgrade Slurm and set slurmVersion to {FIRST_WITH_SHORT_UNITS} or newer."
     if short := [name for name, count in filled.items() if count < base]:
         cause = f"Slurm {version} would stop, as block {hostlist.brief(short)} has fewer than the base of {base} hosts"
         cure = f"Set `sizes` to [{min(filled.values())}], deselect the hosts of that block, {upgrade}"

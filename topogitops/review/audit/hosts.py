@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from topogitops.model import hostlist
 from topogitops.model.finding import Finding
+from topogitops.model.grouping import grouped
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Group
 from topogitops.model.source_base import CablingSource
@@ -11,7 +12,7 @@ from topogitops.resolve.instances import name_instances
 from topogitops.resolve.leaves import behind
 from topogitops.resolve.listings import listings
 from topogitops.resolve.survey import unmatched_hosts
-from topogitops.review.audit.wording import finding, grouped
+from topogitops.review.audit.wording import finding
 
 
 def missing_hosts(inventory: Inventory) -> Iterator[Finding]:

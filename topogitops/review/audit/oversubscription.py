@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from topogitops.model.finding import Finding
+from topogitops.model.grouping import grouped
 from topogitops.model.names import counted
 from topogitops.model.rates import gigabits
 from topogitops.resolve.descriptions import is_aggregation_node
 from topogitops.review.audit.wiring import Wiring
-from topogitops.review.audit.wording import finding, grouped
+from topogitops.review.audit.wording import finding
 
 # A few uplinks out are findings of their own, and make no tier oversubscribed.
 _OVERSUBSCRIBED = 1.2

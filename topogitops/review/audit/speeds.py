@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from topogitops.model import hostlist
 from topogitops.model.finding import Finding
+from topogitops.model.grouping import grouped
 from topogitops.model.names import counted
 from topogitops.model.rates import gigabits
 from topogitops.resolve.descriptions import is_aggregation_node
 from topogitops.review.audit.peers import SEVERAL, Peers
 from topogitops.review.audit.rates import is_narrower, is_slow, usual_rate
 from topogitops.review.audit.wiring import Cable, Wiring
-from topogitops.review.audit.wording import along_rails, finding, grouped, names, some
+from topogitops.review.audit.wording import along_rails, finding, names, some
 
 _CURE = "Clean and reseat the cable, then replace it."
 _ONE_CAUSE = "Look for one cause: port settings, firmware or the kind of cable."

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from statistics import median_high
 
 from topogitops.model.finding import Finding
+from topogitops.model.grouping import grouped
 from topogitops.model.names import counted
 from topogitops.resolve.overlap import merge_by_majority
 from topogitops.review.audit.peers import SEVERAL
 from topogitops.review.audit.wiring import Wiring
-from topogitops.review.audit.wording import finding, grouped, names, some
+from topogitops.review.audit.wording import finding, names, some
 
 _CURE = "Reseat or replace the cables."
 

@@ -1,20 +1,17 @@
 """The snapshots' cables, port by port, as cluster.yaml selects and names them and as the lock groups them."""
 
-import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
 from topogitops.model.inventory import Inventory
 from topogitops.model.lock import Group
-from topogitops.model.names import short_name
+from topogitops.model.names import short_name, shown_id
 from topogitops.model.settings import Selection
 from topogitops.model.snapshot import Switch
 from topogitops.model.source_base import CablingSource
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, switch_name
 from topogitops.resolve.leaves import behind
-
-GUID = re.compile(r"[0-9a-f]{16}")
 
 
 class Cable(NamedTuple):
@@ -26,10 +23,6 @@ class Cable(NamedTuple):
     guid: str
     own_port: int
     rate: str
-
-
-def spelt(device: str) -> str:
-    return f"0x{device}" if GUID.fullmatch(device) else device
 
 
 class Wiring:
@@ -61,14 +54,14 @@ class Wiring:
         for source in cabling:
             self._add_switches(source, owners)
         repeated = {name for name, count in Counter(self.names.values()).items() if count > 1}
-        self.names |= {guid: f"{name} ({spelt(guid)})" for guid, name in self.names.items() if name in repeated}
+        self.names |= {guid: f"{name} ({shown_id(guid)})" for guid, name in self.names.items() if name in repeated}
         self._add_groups({host.name for host in inventory.lock.hosts if host.source in {s.name for s in cabling}})
 
     def _add_switches(self, source: CablingSource, owners: dict[str, str]) -> None:
         for guid, switch in sorted(self.inventory.snapshots[source.name].switches.items()):
             name = switch_name(switch.description, self._given.get(guid))
             if source.switches.keeps(name, switch.description, guid, f"0x{guid}"):
-                self.switches[guid], self.names[guid], self.sources[guid] = switch, name or spelt(guid), source.name
+                self.switches[guid], self.names[guid], self.sources[guid] = switch, name or shown_id(guid), source.name
                 self._add_adapters(switch, source.adapters, owners)
             else:
                 self.left_out.update([guid], (cable[1] for cable in switch.adapters))
@@ -111,7 +104,7 @@ class Wiring:
             self.group_of |= {each: group for each in real if each in self.switches}
             if absent := [each for each in real if each not in self.switches]:
                 self.absent[name] = [
-                    switch_name(known[each], self._given.get(each)) or spelt(each) for each in sorted(absent)
+                    switch_name(known[each], self._given.get(each)) or shown_id(each) for each in sorted(absent)
                 ]
 
     @cached_property
@@ -189,7 +182,7 @@ class Wiring:
 
     def describe(self, host: str, cable: Cable) -> str:
         """Both ends of a cable."""
-        adapter = cable.slot.removesuffix(f"port {cable.own_port}").strip() or spelt(cable.guid)
+        adapter = cable.slot.removesuffix(f"port {cable.own_port}").strip() or shown_id(cable.guid)
         return f"{host} {adapter} port {cable.own_port} -> {self.end(cable.switch, cable.port)}".lstrip()
 
 

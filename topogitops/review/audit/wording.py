@@ -1,11 +1,11 @@
 """Keeps findings few and short: one for each cause, however many cables it touches."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from topogitops.model.finding import Finding, Severity
-from topogitops.model.names import in_order
+from topogitops.model.names import abridged, in_order
 
 Item = TypeVar("Item")
 
@@ -17,8 +17,7 @@ def finding(
 
 
 def some(texts: Iterable[str], limit: int = 4, keep_order: bool = False, joint: str = "; ") -> str:
-    items = list(texts) if keep_order else in_order(texts)
-    return joint.join(items[:limit]) + (f"{joint}and {len(items) - limit:,} more" if len(items) > limit else "")
+    return abridged(list(texts) if keep_order else in_order(texts), limit, joint)
 
 
 def names(texts: Iterable[str]) -> str:
@@ -35,10 +34,3 @@ def along_rails(group_wide: Iterable[tuple[Hashable, Item]], groups: int) -> Ite
             yield True, items
         else:
             yield from ((False, [item]) for item in items)
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> Iterable[list[Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups.values()

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topogitops.model.change import Change
-from topogitops.model.names import counted, in_order, natural_key
+from topogitops.model.names import abridged, counted, in_order, natural_key
 from topogitops.model.rates import gigabits
 from topogitops.review.diff import switches
 from topogitops.review.diff.pairing import Pairing
 from topogitops.review.diff.wiring import Cable, Wiring, all_switches
-from topogitops.review.diff.wording import some
 
 _HEADLINES = {
     "link-lost": ("cable", "lost"),
@@ -141,7 +140,7 @@ def _by_device(kind: str, events: list[_Event]) -> Iterator[Change]:
         head = f"{noun.capitalize()} {verb}" if len(own) == 1 else f"{counted(len(own), noun)} {verb} at {device}"
         yield Change(
             kind,
-            f"{head}: {some([event.text for event in own], between='; ')}.",
+            f"{head}: {abridged([event.text for event in own], between='; ')}.",
             tuple(in_order({event.host for event in own if event.host})),
             tuple(in_order({name for event in own for name in event.switches})),
             count=len(own),

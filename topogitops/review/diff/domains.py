@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from topogitops.model.change import Change
-from topogitops.model.names import counted, in_order
+from topogitops.model.names import abridged, counted, in_order
 from topogitops.review.diff.pairing import Pairing
-from topogitops.review.diff.wording import about, some
+from topogitops.review.diff.wording import about
 
 _Flows = dict[tuple[str | None, str | None], list[str]]  # (domain before, domain after) -> hosts
 
@@ -22,7 +22,7 @@ def changes(pairing: Pairing) -> Iterator[Change]:
     yield from _splits_and_merges(flows)
 
     joined = [(new, hosts) for (old, new), hosts in flows.items() if new and not old]
-    names = some(in_order(name for name, _ in joined))
+    names = abridged(in_order(name for name, _ in joined))
     yield from about(
         "domain-joined", (host for _, hosts in joined for host in hosts), f"joined NVLink {names}.", "high"
     )
@@ -52,7 +52,7 @@ def _splits_and_merges(flows: _Flows) -> Iterator[Change]:
 
 
 def _sizes(shares: dict[str, list[str]]) -> str:
-    return some([f"{name} ({counted(len(hosts), 'host')})" for name, hosts in shares.items()])
+    return abridged([f"{name} ({counted(len(hosts), 'host')})" for name, hosts in shares.items()])
 
 
 def _whole(kind: str, message: str, shares: dict[str, list[str]]) -> Change:
@@ -64,4 +64,4 @@ def _new_ids(pairing: Pairing) -> Iterator[Change]:
     lock = pairing.after.lock
     if names := {each.name for each in lock.domains if before.get((each.kind, each.name), each.id) != each.id}:
         hosts = tuple(host.name for host in lock.hosts if names & {host.domain, host.clique, host.sub_domain})
-        yield Change("domain-id-changed", f"NVLink {some(in_order(names))}: a new ID, under the same name.", hosts)
+        yield Change("domain-id-changed", f"NVLink {abridged(in_order(names))}: a new ID, under the same name.", hosts)

@@ -6,9 +6,9 @@ from functools import cache
 
 from topogitops.model.change import Change
 from topogitops.model.lock import Lock
-from topogitops.model.names import NO_TOPOLOGY, counted, in_order
+from topogitops.model.names import NO_TOPOLOGY, abridged, counted, in_order
 from topogitops.review.diff.pairing import Move, Pairing
-from topogitops.review.diff.wording import about, some
+from topogitops.review.diff.wording import about
 
 
 def changes(pairing: Pairing) -> Iterator[Change]:
@@ -26,14 +26,14 @@ def dark_groups(lock: Lock, gone: set[str]) -> dict[str, int]:
 
 def _added(pairing: Pairing) -> list[Change]:
     groups = in_order({host.group or NO_TOPOLOGY for host in pairing.added})
-    return about("host-added", (host.name for host in pairing.added), f"joined {some(groups)}.", "low")
+    return about("host-added", (host.name for host in pairing.added), f"joined {abridged(groups)}.", "low")
 
 
 def _missing(pairing: Pairing) -> list[Change]:
     pairs = [pair for pair in pairing.kept if pair.went_missing]
     counts = dark_groups(pairing.before.lock, {pair.old.name for pair in pairs})
     dark = {group for group, count in counts.items() if count > 1}
-    whole = f"went missing: all of {some(in_order(dark))}. They keep their place."
+    whole = f"went missing: all of {abridged(in_order(dark))}. They keep their place."
     return [
         *about("host-missing", (new.name for old, new in pairs if old.group in dark), whole),
         *about("host-missing", (new.name for old, new in pairs if old.group not in dark), "went missing."),
@@ -51,7 +51,7 @@ def _retired(pairing: Pairing) -> Iterator[Change]:
 
 def _renamed(pairing: Pairing) -> Iterator[Change]:
     if renames := pairing.renames:
-        listed = some([f"{old} is now {renames[old]}" for old in in_order(renames)])
+        listed = abridged([f"{old} is now {renames[old]}" for old in in_order(renames)])
         message = f"{counted(len(renames), 'host')} renamed, with the same adapters: {listed}."
         yield Change("host-renamed", message, tuple(in_order(renames.values())), risk="high")
 
@@ -102,6 +102,6 @@ def _facts(pairing: Pairing) -> Iterator[Change]:
             together[f"reported {count}" + ("." if old.gpus is None else f", after {old.gpus}.")].append(new.name)
         if old.labels != new.labels:
             keys = sorted({key for key, _ in old.labels.items() ^ new.labels.items()})
-            together[f"changed in the source's labels: {some(keys)}."].append(new.name)
+            together[f"changed in the source's labels: {abridged(keys)}."].append(new.name)
     for predicate, names in together.items():
         yield from about("host-changed", names, predicate, "high")

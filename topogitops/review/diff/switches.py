@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from topogitops.model.change import Change
-from topogitops.model.names import counted, in_order, natural_key
+from topogitops.model.names import abridged, counted, in_order, natural_key
 from topogitops.resolve.overlap import components
 from topogitops.review.diff.wiring import Wiring
-from topogitops.review.diff.wording import some
 
 
 def find_swaps(old: Wiring, new: Wiring) -> dict[str, str]:
@@ -52,7 +51,7 @@ def changes(old: Wiring, new: Wiring, swaps: dict[str, str]) -> Iterator[Change]
         yield _change("switch-added", new, together, "joined the fabric")
     kept = (guid for guid, each in new.switches.items() if old.switches.get(guid, each).description != each.description)
     if names := {new.name(guid): old.name(guid) for guid in kept}:
-        listed = some([name if names[name] == name else f"{names[name]} is now {name}" for name in in_order(names)])
+        listed = abridged([name if names[name] == name else f"{names[name]} is now {name}" for name in in_order(names)])
         message = f"{counted(len(names), 'switch')} with a new description: {listed}."
         yield Change("switch-renamed", message, switches=tuple(in_order(names)))
 
@@ -74,7 +73,7 @@ def _change(kind: str, wiring: Wiring, guids: set[str], verb: str) -> Change:
     names = in_order(map(wiring.name, guids))
     cables = {cable for guid in guids for cable in wiring.at[guid]}
     hosts = in_order(set(filter(None, map(wiring.host, cables))))
-    subject = f"Switch {names[0]}" if len(names) == 1 else f"{counted(len(names), 'switch')} ({some(names)})"
+    subject = f"Switch {names[0]}" if len(names) == 1 else f"{counted(len(names), 'switch')} ({abridged(names)})"
     reach = f", which reach {counted(len(hosts), 'host')}" if hosts else ""
     return Change(kind, f"{subject} {verb}, with {counted(len(cables), 'cable')}{reach}.", tuple(hosts), tuple(names))
 

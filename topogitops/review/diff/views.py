@@ -8,11 +8,10 @@ from typing import Any
 
 from topogitops.model import hostlist
 from topogitops.model.change import Change
-from topogitops.model.names import counted
+from topogitops.model.names import abridged, counted
 from topogitops.review import plain
 from topogitops.review.diff import Diff, highest
 from topogitops.review.diff.capacity import Capacity
-from topogitops.review.diff.wording import some
 
 _MOST_LINES = 200
 _VERDICTS = {
@@ -128,7 +127,7 @@ def title(diffs: Sequence[Diff]) -> str:
     """Such as 'prod: 2 hosts moved, 1 link lost (risk high)'. It holds no text from a device."""
     changed = [diff for diff in diffs if diff.changes]
     if len(changed) != 1:
-        return f"Update the topology of {some([diff.cluster for diff in changed or diffs])}"
+        return f"Update the topology of {abridged([diff.cluster for diff in changed or diffs])}"
     counts: defaultdict[str, int] = defaultdict(int)
     for change in changed[0].changes:
         noun = change.kind.partition("-")[0]
@@ -136,7 +135,7 @@ def title(diffs: Sequence[Diff]) -> str:
     phrases = [
         f"{counted(count, kind.split('-')[0])} {' '.join(kind.split('-')[1:])}" for kind, count in counts.items()
     ]
-    return f"{changed[0].cluster}: {some(phrases, 2)} (risk {changed[0].risk})"
+    return f"{changed[0].cluster}: {abridged(phrases, 2)} (risk {changed[0].risk})"
 
 
 def commit_message(diffs: Sequence[Diff]) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topogitops.model.inventory import Inventory
-from topogitops.model.names import short_name
+from topogitops.model.names import short_name, shown_id
 from topogitops.model.snapshot import Switch
 from topogitops.resolve.descriptions import host_and_adapter, is_aggregation_node, switch_name
 from topogitops.resolve.leaves import behind
@@ -73,7 +73,7 @@ class Wiring:
         return switch_name(self.switches[guid].description, self._given.get(guid))
 
     def name(self, guid: str) -> str:
-        return self.own_name(guid) or _as_id(guid)
+        return self.own_name(guid) or shown_id(guid)
 
     def host(self, cable: Cable) -> str | None:
         """The host of this cluster that a cable leads to."""
@@ -87,7 +87,7 @@ class Wiring:
         if cable.description is None:
             return self.name(cable.peer)
         named, adapter = host_and_adapter(cable.description, self._given.get(cable.peer))
-        return f"{self.host(cable) or named or 'adapter'} {adapter if named and adapter else _as_id(cable.peer)}"
+        return f"{self.host(cable) or named or 'adapter'} {adapter if named and adapter else shown_id(cable.peer)}"
 
     def socket(self, cable: Cable) -> str:
         return f"{self.name(cable.switch)} port {cable.port}"
@@ -101,7 +101,3 @@ def _cables(switch: Switch) -> Iterator[Cable]:
     # An aggregation node is a part of its switch, with no cable.
     edges = (edge for edge in switch.adapters + switch.routers if not is_aggregation_node(edge[4]))
     yield from (Cable(switch.id, *edge) for edge in edges)
-
-
-def _as_id(guid: str) -> str:
-    return f"0x{guid}" if len(guid) == 16 and not guid.strip("0123456789abcdef") else guid

@@ -1,6 +1,6 @@
 """Phrases that the messages share."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from topogitops.model import hostlist
 from topogitops.model.change import Change, Risk
@@ -10,11 +10,6 @@ from topogitops.model.names import counted, in_order
 def subject(hosts: Collection[str]) -> str:
     """'gpu01', or '3 hosts (gpu[01-03])'."""
     return next(iter(hosts)) if len(hosts) == 1 else f"{counted(len(hosts), 'host')} ({hostlist.brief(hosts)})"
-
-
-def some(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
-    rest = f"{between}and {len(items) - most:,} more" if len(items) > most else ""
-    return between.join(items[:most]) + rest
 
 
 def about(kind: str, hosts: Iterable[str], predicate: str, risk: Risk = "none") -> list[Change]:

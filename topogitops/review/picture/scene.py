@@ -6,11 +6,11 @@ from typing import Any
 from topogitops.model.change import Change
 from topogitops.model.finding import Finding
 from topogitops.model.inventory import Inventory
-from topogitops.model.names import in_order, natural_key
+from topogitops.model.names import in_order, natural_key, shown_id
 from topogitops.review import plain
 from topogitops.review.audit.cabling import read_cabling
 from topogitops.review.audit.peers import Peers
-from topogitops.review.audit.wiring import Wiring, spelt
+from topogitops.review.audit.wiring import Wiring
 
 # A switch by index, or by name if it is not seen, and the adapters that belong on it.
 _Member = tuple[int | str, list[str]]
@@ -27,7 +27,7 @@ def scene(inventory: Inventory, findings: Sequence[Finding], changes: Sequence[C
         """Four numbers for each: adapter, switch, port and rate."""
         numbers: list[int] = []
         for cable in sorted(wiring.cables.get(host, ()), key=lambda cable: natural_key(cable.slot)):
-            adapter = words.setdefault(cable.slot or spelt(cable.guid), len(words))
+            adapter = words.setdefault(cable.slot or shown_id(cable.guid), len(words))
             numbers += adapter, switches[cable.switch], cable.port, words.setdefault(cable.rate, len(words))
         return numbers
 

@@ -4,8 +4,9 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from topogitops.model.errors import ExternalError, Problem
 from topogitops.sources.cloud import sdk
@@ -16,12 +17,7 @@ _RESTARTS = 3
 _ACCESS = "Check the kubeconfig or the service account. It needs `list` on nodes."
 
 Node = dict[str, Any]  # as the API server sends it
-
-
-@dataclass(frozen=True)
-class NodeList:
-    nodes: list[Node]
-    resource_version: str  # where a watch goes on
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,31 +30,25 @@ class Connection:
     def __exit__(self, *_error: object) -> None:
         self.api_client.close()
 
-    def list_nodes(
-        self, deadline: Deadline, label_selector: str | None = None, trim: Callable[[Node], Node] = lambda node: node
-    ) -> NodeList:
-        """One consistent list. `trim` cuts each Node down as it arrives, since whole ones are large."""
-        core, api = _load("client").CoreV1Api(self.api_client), service(deadline)
+    @property
+    def core(self) -> Any:
+        return _load("client").CoreV1Api(self.api_client)
 
-        def request(token: str | None, seconds: float) -> Any:
+    def list_nodes(self, deadline: Deadline, trim: Callable[[Node], T]) -> list[T]:
+        """One consistent list. `trim` cuts each Node down as it arrives, since whole ones are large."""
+        core, api = self.core, service(deadline)
+
+        def request(token: str | None, seconds: float) -> tuple[list[T], str | None]:
             response = core.list_node(
-                label_selector=label_selector,
-                limit=PAGE_SIZE,
-                _continue=token,
-                _preload_content=False,
-                _request_timeout=(seconds, seconds),
+                limit=PAGE_SIZE, _continue=token, _preload_content=False, _request_timeout=(seconds, seconds)
             )
             reply = json.loads(checked(response).data)
-            return [trim(node) for node in reply["items"] or ()], reply["metadata"]
-
-        def page_at(token: str | None) -> tuple[NodeList, str | None]:
-            nodes, metadata = api.call(lambda seconds: request(token, seconds))
-            return NodeList(nodes, metadata.get("resourceVersion", "")), metadata.get("continue")
+            return [trim(node) for node in reply["items"] or ()], reply["metadata"].get("continue")
 
         for _ in range(_RESTARTS):
             try:
-                pages = all_pages(page_at)
-                return NodeList([node for page in pages for node in page.nodes], pages[-1].resource_version)
+                pages = all_pages(lambda token: api.call(partial(request, token)))
+                return [node for page in pages for node in page]
             except sdk.RefusedError as error:
                 if error.status != 410:  # the token has expired, and the pages so far with it
                     raise

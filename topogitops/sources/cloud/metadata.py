@@ -67,14 +67,18 @@ _SERVICES = {
 CLOUDS: tuple[str, ...] = tuple(_SERVICES)
 
 
+def check_cloud(cloud: str) -> None:
+    if cloud not in _SERVICES:
+        cure = suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}.")
+        raise InputError(Problem(f"there is no cloud '{cloud}'", cure))
+
+
 def read_metadata(cloud: str, base_url: str | None = None) -> dict[str, object]:
     """`cloud`, `instanceId` and, on OCI, `rdmaTopologyData`. `base_url` replaces the service's scheme and host."""
     from topogitops.sources.cloud.http import Client
     from topogitops.sources.cloud.patience import Deadline
 
-    if cloud not in _SERVICES:
-        cure = suggest(cloud, CLOUDS, f"Pick from {', '.join(CLOUDS)}.")
-        raise InputError(Problem(f"there is no cloud '{cloud}'", cure))
+    check_cloud(cloud)
     service, cure = _SERVICES[cloud], f"Check that this host runs on {cloud}, and may reach the service."
     url = base_url or service.url
     try:

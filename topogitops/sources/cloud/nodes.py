@@ -112,6 +112,6 @@ def _trim(node: kube.Node) -> kube.Node:
 def fetch(source: KubernetesSource, root: Path) -> Reading:
     deadline = Deadline(source.timeout)
     with kube.connect(deadline, local_path(source.kubeconfig, root), source.context, source.in_cluster) as connection:
-        nodes = connection.list_nodes(deadline, trim=_trim).nodes
+        nodes = connection.list_nodes(deadline, _trim)
     reading = DIALECT.fetch(source, lambda _: nodes)
     return replace(reading, snapshot=narrow(source, reading.snapshot))

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from topogitops.model.names import short_name
+from topogitops.model.names import host_key, may_be_one_host
 from topogitops.model.snapshot import HostFacts, Snapshot
 
 
@@ -37,11 +37,9 @@ def _stored_spellings(stored: Iterable[str], new: set[str]) -> dict[str, str]:
     """gpu001 one day and GPU001.example.com the next are one host, whose older facts must not live on beside."""
     alike = defaultdict(list)
     for name in stored if new else ():
-        alike[short_name(name).lower()].append(name)
-    pairs = ((name, known[0]) for name in new if len(known := alike[short_name(name).lower()]) == 1)
-    return {
-        name: known for name, known in pairs if "." not in name or "." not in known or name.lower() == known.lower()
-    }
+        alike[host_key(name)].append(name)
+    pairs = ((name, known[0]) for name in new if len(known := alike[host_key(name)]) == 1)
+    return {name: known for name, known in pairs if may_be_one_host(name, known)}
 
 
 def _stragglers(before: dict[str, HostFacts], now: dict[str, HostFacts], answered: set[str]) -> dict[str, HostFacts]:
